@@ -78,12 +78,3 @@ bool agfx_add_unresolved_accesses(Call call, Pass* pass, bool as_declared) {
     SyncAccess rays = {.stages = pipeline->tracing_stages, .classes = CLASS_ACCELERATION_STRUCTURE};
     return !rays.stages || add_access(call, pass->buffer, rays);
 }
-
-bool agfx_add_shader_accesses(Call call, Pass* pass, bool as_declared) {
-    const Pipeline* pipeline = pass->pipeline;
-    for (uint32_t i = 0; i < pipeline->use_count; i++) {
-        const View* view = find_view(call, pass, pipeline->uses[i]);
-        if (view && !add_view_accesses(call, pass->buffer, view, pipeline->uses[i])) return false;
-    }
-    return !pipeline->reaches_more || agfx_add_unresolved_accesses(call, pass, as_declared);
-}

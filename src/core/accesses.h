@@ -37,27 +37,39 @@ static inline uint8_t declaration_of(const View* view, HandleUse use) {
 }
 
 static inline bool add_view_accesses(Call call, agfxCommandBuffer* buffer, const View* view, HandleUse use) {
-    SyncAccess access = {view->resource,
-                         view->begin,
-                         view->end,
-                         use.stages,
-                         .layout = view->layout,
-                         .writes = use.writes,
-                         .unordered = use.writes && buffer->compute.base.unordered,
-                         .declared = declaration_of(view, use)};
-    for (uint32_t run = 1; add_access(call, buffer, access); run++) {
-        if (run == view->runs) return true;
-        access.begin += view->stride;
-        access.end += view->stride;
+    uint32_t runs = view->runs;
+    if (!ARRAY_RESERVE(&call.device->allocator, buffer->work.accesses, runs)) return agfx_fail_recording(call, buffer);
+    SyncAccess* access = &buffer->work.accesses.items[buffer->work.accesses.count];
+    buffer->work.accesses.count += runs;
+    *access = (SyncAccess){view->resource,
+                           view->begin,
+                           view->end,
+                           use.stages,
+                           .layout = view->layout,
+                           .writes = use.writes,
+                           .unordered = use.writes & buffer->compute.base.unordered,
+                           .declared = declaration_of(view, use)};
+    while (--runs) {
+        access[1] = *access;
+        access++;
+        access->begin += view->stride;
+        access->end += view->stride;
     }
-    return false;
+    return true;
 }
 
 // Adds what the pass's pipeline does through unresolved handles, or through the views declared in their place.
 bool agfx_add_unresolved_accesses(Call call, Pass* pass, bool as_declared);
 
 // Adds all that the pass's pipeline does with the current push constants.
-bool agfx_add_shader_accesses(Call call, Pass* pass, bool as_declared);
+static inline bool add_shader_accesses(Call call, Pass* pass, bool as_declared) {
+    const Pipeline* pipeline = pass->pipeline;
+    for (const HandleUse *use = pipeline->uses, *end = use + pipeline->use_count; use < end; use++) {
+        const View* view = find_view(call, pass, *use);
+        if (view && !add_view_accesses(call, pass->buffer, view, *use)) return false;
+    }
+    return !pipeline->reaches_more || agfx_add_unresolved_accesses(call, pass, as_declared);
+}
 
 void agfx_declare_uses(Call call, Pass* pass, const agfxDeclaredUse* uses, uint32_t useCount);
 

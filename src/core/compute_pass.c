@@ -63,7 +63,7 @@ bool agfx_check_groups(Call call, const Pass* pass, const uint32_t groups[3], co
 
 bool agfx_begin_dispatch(Call call, Pass* pass) {
     pass->buffer->recording->statistics.unresolvedAccesses += has_unresolved_accesses(pass);
-    return add_node(call, pass->buffer, NODE_DISPATCH) && agfx_add_shader_accesses(call, pass, true);
+    return add_node(call, pass->buffer, NODE_DISPATCH) && add_shader_accesses(call, pass, true);
 }
 
 void agfx_dispatch(Call call, Pass* pass, const uint32_t groups[3]) {
@@ -72,7 +72,7 @@ void agfx_dispatch(Call call, Pass* pass, const uint32_t groups[3]) {
     if (command) *command = (DispatchCommand){command->header, {groups[0], groups[1], groups[2]}, pass->pipeline};
 }
 
-void agfxComputePassDispatch(agfxComputePass* computePass, uint32_t groupCountX, uint32_t groupCountY,
+FLATTEN void agfxComputePassDispatch(agfxComputePass* computePass, uint32_t groupCountX, uint32_t groupCountY,
                              uint32_t groupCountZ) {
     Call call = CALL_IN(computePass);
     Pass* pass = (Pass*)computePass;

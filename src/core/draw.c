@@ -67,7 +67,7 @@ static bool add_buffer_reads(Call call, agfxCommandBuffer* commands, DrawBuffers
 static Outcome check_writes(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
     agfxCommandBuffer* buffer = pass->base.buffer;
     uint32_t first_draw = buffer->work.accesses.count;
-    if (!agfx_add_shader_accesses(call, &pass->base, false) || !add_buffer_reads(call, buffer, buffers)) return FAILED;
+    if (!add_shader_accesses(call, &pass->base, false) || !add_buffer_reads(call, buffer, buffers)) return FAILED;
     const SyncAccess* accesses = buffer->work.accesses.items;
     uint32_t draw_count = buffer->work.accesses.count - first_draw;
     buffer->work.accesses.count = first_draw;

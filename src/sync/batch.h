@@ -26,13 +26,6 @@ static inline void batch_add(Batch* batch, SyncDependency dependency) {
     }
 }
 
-static inline bool batch_has(const Batch* batch, SyncDependency dependency) {
-    const SyncStages* masks = dependency.memory ? batch->flushed : batch->after;
-    for (SyncStages rest = dependency.before; rest; rest &= rest - 1)
-        if (dependency.after & ~masks[lowest_bit(rest)]) return false;
-    return true;
-}
-
 // Narrows a dependency on work done at `time` to the waiting stages that still need it; maybe none.
 static inline SyncDependency uncovered(const Coverage* coverage, SyncDependency dependency, uint64_t time) {
     SyncStages waiting = 0;

@@ -121,12 +121,12 @@ static bool bring_home(Walk* walk, SyncStages stages) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < planner->away.count; i++) {
         LayoutRange range = planner->away.items[i];
-        const SyncUse* use = &walk->summary->uses.items[range.use];
+        SyncUse* use = &walk->summary->uses.items[range.use];
         SyncAccess read = {use->resource, range.begin, range.end, stages, .layout = use->resource->home};
         if (!visit_known(walk, range.use, &read, false)) return false;
 
         bool held = false;
-        uint32_t at = agfx_ranges_find(&planner->ranges, use->ranges, range.begin);
+        uint32_t at = agfx_ranges_find(&planner->ranges, &use->ranges, range.begin);
         for (; at && !held; at = ranges_next(&planner->ranges, at, range.end))
             held = planner->ranges.segments.items[at].layout != read.layout;
         if (held) planner->away.items[kept++] = range;
@@ -195,14 +195,35 @@ static inline bool visit_access(Walk* walk, uint32_t use, const SyncAccess* acce
                                          : visit_known(walk, use, access, access->role == ROLE_OWN));
 }
 
+// NULL unless the access is to a plain resource.
+static inline SyncHistory* plain_history(const Walk* walk, const SyncAccess* access, uint32_t index) {
+    const SyncUse* use = access->resource ? &walk->summary->uses.items[walk->planner->use_of_access.items[index]] : NULL;
+    return use && use->plain ? &walk->planner->ranges.segments.items[use->ranges].history : NULL;
+}
+
 static bool visit_accesses(Walk* walk, const SyncWork* work, uint32_t first, uint32_t end) {
     SyncStages sampling = 0;
-    for (uint32_t i = first; i < end; i++) {
-        const SyncAccess* access = &work->accesses.items[i];
+    const SyncAccess* access = &work->accesses.items[first];
+    for (uint32_t i = first; i < end; i++, access++) {
+        const SyncHistory* plain = plain_history(walk, access, i);
+        if (plain) {
+            if (!wait_for(walk, plain, access->resource, access, false)) return false;
+            continue;
+        }
         if (!visit_access(walk, access->resource ? walk->planner->use_of_access.items[i] : 0, access)) return false;
         if (!access->resource && (access->classes & CLASS_SAMPLED_TEXTURE)) sampling |= access->stages;
     }
     return !sampling || bring_home(walk, sampling);
+}
+
+static void leave_plain_marks(const Walk* walk, const SyncWork* work, uint32_t first, uint32_t end) {
+    const SyncAccess* access = &work->accesses.items[first];
+    for (uint32_t i = first; i < end; i++, access++) {
+        SyncHistory* history = plain_history(walk, access, i);
+        if (!history) continue;
+        if (access->writes) history_forget_before(history, walk->level);
+        history_add(history, make_mark(walk->level, access->writes ? MARK_WRITE : MARK_READ, access->stages));
+    }
 }
 
 static bool leave_marks(Walk* walk) {
@@ -260,15 +281,16 @@ static bool place_node(Walk* walk, const SyncWork* work) {
 
     for (uint32_t i = placed->first_transition; i < planner->transitions.count; i++)
         planner->transitions.items[i].before = waiting_stages(walk, planner->transitions.items[i].to);
-    return leave_marks(walk);
+    leave_plain_marks(walk, work, node->first_access, end);
+    return !walk_has_marks(walk) || leave_marks(walk);
 }
 
 // Lists the layouts left behind. Parts that only an unresolved access may have touched must enter at home.
 static bool list_exits(SyncPlanner* planner, SyncSummary* summary) {
     for (uint32_t i = 0; i < summary->uses.count; i++) {
-        const SyncUse* use = &summary->uses.items[i];
+        SyncUse* use = &summary->uses.items[i];
         if (!use->leaves_home) continue;
-        uint32_t at = agfx_ranges_find(&planner->ranges, use->ranges, 0);
+        uint32_t at = agfx_ranges_find(&planner->ranges, &use->ranges, 0);
         for (; at; at = planner->ranges.segments.items[at].next) {
             const Segment* segment = &planner->ranges.segments.items[at];
             LayoutRange range = {i, (uint32_t)segment->begin, (uint32_t)segment->end, segment->layout, false};

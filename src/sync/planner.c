@@ -49,8 +49,9 @@ static bool summarise(SyncPlanner* planner, const SyncWork* work, SyncSummary* s
     planner->plan.use_of_access = planner->use_of_access.items;
     uint32_t* table = memset(planner->table.items, 0, ((size_t)mask + 1) * sizeof *table);
 
-    for (uint32_t i = 0; i < count; i++) {
-        const SyncAccess* access = &work->accesses.items[i];
+    uint32_t* use_of_access = planner->use_of_access.items;
+    const SyncAccess* access = work->accesses.items;
+    for (uint32_t i = 0; i < count; i++, access++) {
         SyncResource* resource = access->resource;
         if (!resource) {
             note_unresolved(summary, access);
@@ -59,15 +60,19 @@ static bool summarise(SyncPlanner* planner, const SyncWork* work, SyncSummary* s
         uint32_t slot = (uint32_t)((uintptr_t)resource * 0x9e3779b97f4a7c15u >> (64 - bits));
         while (table[slot] && summary->uses.items[table[slot] - 1].resource != resource) slot = (slot + 1) & mask;
         if (!table[slot]) {
-            SyncUse first = {.resource = resource, .classes = resource->classes};
+            SyncUse first = {resource, .classes = resource->classes, .leaves_home = resource->from_window,
+                             .plain = true};
             if (!ARRAY_PUSH(planner->allocator, summary->uses, first)) return false;
             table[slot] = summary->uses.count;
         }
-        planner->use_of_access.items[i] = table[slot] - 1;
-        SyncUse* use = &summary->uses.items[table[slot] - 1];
+        SyncUse* use = &summary->uses.items[use_of_access[i] = table[slot] - 1];
         *(access->writes ? &use->writes : &use->reads) |= access->stages;
-        use->leaves_home |= access->layout != resource->home || resource->from_window;
-        use->takes_memory |= access->layout == LAYOUT_STALE;
+        if (access->layout != resource->home) {
+            use->leaves_home = true;
+            use->takes_memory |= access->layout == LAYOUT_STALE;
+        }
+        if (access->end - access->begin != resource->size || access->role != ROLE_OWN || access->unordered)
+            use->plain = false;
     }
     return true;
 }
@@ -87,8 +92,10 @@ static bool create_ranges(SyncPlanner* planner, SyncSummary* summary) {
     planner->ranges.segments.count = 0;
     for (uint32_t i = 0; i < summary->uses.count; i++) {
         SyncUse* use = &summary->uses.items[i];
-        if (!use->writes && !use->leaves_home && !(use->classes & written)) continue;
-        if (planner->mode == SYNC_EXPLICIT && is_left_to_program(use)) continue;
+        bool tracked = (use->writes || use->leaves_home || (use->classes & written)) &&
+                       !(planner->mode == SYNC_EXPLICIT && is_left_to_program(use));
+        use->plain &= tracked && !use->leaves_home && !(use->classes & summary->unresolved);
+        if (!tracked) continue;
         SyncLayout layout = use->leaves_home ? LAYOUT_UNDEFINED : use->resource->home;
         use->ranges = agfx_ranges_create(&planner->ranges, use->resource->size, layout);
         if (!use->ranges) return false;

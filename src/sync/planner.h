@@ -74,7 +74,10 @@ typedef struct SyncUse {
     bool leaves_home;  // Its layouts are listed as entries and exits. Otherwise all of it must be at home.
     bool takes_memory; // It is given a layout from nothing somewhere in the plan.
     bool only_waits;   // For the join: it stands in for an alias, and is itself left as it is.
-    uint32_t ranges;   // The planner's own: a root, if its accesses can conflict.
+
+    // The planner's own.
+    bool plain;      // Always used whole, at home, in order and by name, as most are. It needs one history and no more.
+    uint32_t ranges; // A root, if its accesses can conflict.
 } SyncUse;
 
 typedef struct LayoutRange {

@@ -1,7 +1,7 @@
-// The state of each part of a resource: segments that tile it, linked in order and indexed by a treap.
+// The state of each part of a resource: segments that tile it, linked in order and indexed by a splay tree.
 //
 // An access cuts at most two segments, and fuses those that it spans if they are many. So its amortised cost is
-// logarithmic, however finely the resource was cut before.
+// logarithmic, however finely the resource was cut before, and constant if it is near one of the last few.
 #ifndef AGFX_SYNC_RANGES_H
 #define AGFX_SYNC_RANGES_H
 
@@ -11,14 +11,14 @@ enum { NO_SEGMENT = 0 };
 
 typedef struct Segment {
     uint64_t begin, end;
-    uint32_t next, left, right;
+    uint32_t next, children[2];
     uint32_t last_node; // The latest node to touch it, plus one.
     uint32_t tag;       // For the pool's owner. Both parts of a cut keep it.
     SyncLayout layout;  // Undefined until it is first touched.
     SyncHistory history;
 } Segment;
 
-// Holds the segments of many resources. Each is known by its root, which any change may move.
+// Holds the segments of many resources. Each is known by its root, which any call may move.
 typedef struct RangePool {
     const Allocator* allocator;
     ARRAY(Segment) segments;
@@ -27,7 +27,7 @@ typedef struct RangePool {
 // Returns the root of one untouched segment, or NO_SEGMENT without memory.
 uint32_t agfx_ranges_create(RangePool* pool, uint64_t size, SyncLayout layout);
 
-uint32_t agfx_ranges_find(const RangePool* pool, uint32_t root, uint64_t position);
+uint32_t agfx_ranges_find(RangePool* pool, uint32_t* root, uint64_t position);
 
 // Makes segments start at `begin` and at `end`. Returns the one at `begin`, or NO_SEGMENT without memory.
 uint32_t agfx_ranges_cut(RangePool* pool, uint32_t* root, uint64_t begin, uint64_t end);

@@ -2,12 +2,15 @@
 #include "sync/batch.h"
 #include "sync/planner.h"
 
+enum { BATCHED_BITS = 6 };
+
 typedef struct Scheduler {
     SyncPlanner* planner;
     const SyncWork* work;
     Coverage coverage;
     Batch batch;
     uint32_t next_declared;
+    uint64_t batched[1 << BATCHED_BITS]; // Recent hazards, which need no second look: a level's are mostly alike.
 } Scheduler;
 
 // A stable counting sort by level and kind.
@@ -37,13 +40,15 @@ static SyncDependency still_needed(const Scheduler* scheduler, const Hazard* haz
                      mark_time(hazard->earlier));
 }
 
-// The nodes of a level mostly have the same hazards, so the batch is asked before the coverage.
 static void batch_hazards(Scheduler* scheduler, uint32_t node) {
     const PlacedNode* placed = &scheduler->planner->placed.items[node];
-    for (uint32_t i = placed[0].first_hazard; i < placed[1].first_hazard; i++) {
-        const Hazard* hazard = &scheduler->planner->hazards.items[i];
-        if (!batch_has(&scheduler->batch, mark_dependency(hazard->earlier, hazard->stages)))
-            batch_add(&scheduler->batch, still_needed(scheduler, hazard));
+    const Hazard* hazards = scheduler->planner->hazards.items;
+    for (uint32_t i = placed[0].first_hazard, end = placed[1].first_hazard; i < end; i++) {
+        uint64_t key = hazards[i].earlier << MARK_TIME_SHIFT | hazards[i].stages;
+        uint64_t* batched = &scheduler->batched[(key * 0x9e3779b97f4a7c15u) >> (64 - BATCHED_BITS)];
+        if (*batched == key) continue;
+        *batched = key;
+        batch_add(&scheduler->batch, still_needed(scheduler, &hazards[i]));
     }
 }
 

@@ -1,15 +1,18 @@
 // Replays a stream in the order of its plan.
 #include "backend/vulkan/vulkan.h"
 
-static void bind_pipeline(Encoder* encoder, VkPipelineBindPoint point, const Pipeline* pipeline) {
+static NO_INLINE void change_pipeline(Encoder* encoder, VkPipelineBindPoint point, const Pipeline* pipeline) {
     const Vulkan* vk = encoder->vk;
     const Pipeline* old = encoder->pipelines[point];
-    encoder->layout = layout_of(vk, point, pipeline);
-    if (old == pipeline) return;
     if (!old || old->has_mesh_shader != pipeline->has_mesh_shader)
         vk->CmdBindDescriptorSets(encoder->commands, point, encoder->layout.handle, 0, 1, &vk->set, 0, NULL);
     vk->CmdBindPipeline(encoder->commands, point, pipeline->object.native);
     encoder->pipelines[point] = pipeline;
+}
+
+static inline void bind_pipeline(Encoder* encoder, VkPipelineBindPoint point, const Pipeline* pipeline) {
+    encoder->layout = layout_of(encoder->vk, point, pipeline);
+    if (encoder->pipelines[point] != pipeline) change_pipeline(encoder, point, pipeline);
 }
 
 static void set_view(Encoder* encoder, const ViewCommand* command) {

@@ -252,14 +252,14 @@ static void tag_bytes(Ledger* ledger, uint32_t* root, const Alias* alias, uint32
 }
 
 // Whether some byte that an entry's resource shares with another has not been overwritten since.
-static bool reaches(const Ledger* ledger, const Entry* entry, uint32_t resource) {
+static bool reaches(Ledger* ledger, const Entry* entry, uint32_t resource) {
     if (entry->key.via == VIA_SEVERAL) return true;
     const Alias *a = alias_of(ledger, entry->key.via - 1), *b = alias_of(ledger, resource);
     uint64_t begin = max_u64(a->begin, b->begin), end = min_u64(a->end, b->end);
     if (a == b || begin >= end) return false;
-    const RangePool* pool = &ledger->cluster_pool;
+    RangePool* pool = &ledger->cluster_pool;
     uint32_t span = 0;
-    EACH_SEGMENT(at, pool, agfx_ranges_find(pool, ledger->clusters.items[a->cluster].overwritten, begin), end) {
+    EACH_SEGMENT(at, pool, agfx_ranges_find(pool, &ledger->clusters.items[a->cluster].overwritten, begin), end) {
         if (pool->segments.items[at].tag <= entry->latest || ++span > MAX_EXACT_SPAN) return true;
     }
     return false;
@@ -322,7 +322,7 @@ static void claim_memory(Ledger* ledger, uint32_t resource) {
     const Alias* alias = alias_of(ledger, resource);
     RangePool* pool = &ledger->cluster_pool;
     uint32_t* root = &ledger->clusters.items[alias->cluster].owners;
-    EACH_SEGMENT(at, pool, agfx_ranges_find(pool, *root, alias->begin), alias->end) {
+    EACH_SEGMENT(at, pool, agfx_ranges_find(pool, root, alias->begin), alias->end) {
         uint32_t owner = pool->segments.items[at].tag;
         if (owner && owner != resource + 1) take_over(ledger, owner - 1, resource);
     }

@@ -217,7 +217,7 @@ uint32_t agfx_find_attachment(const Order* order, const agfxSyncFrame* frame, co
 static uint32_t* last_group(Ordering* ordering, const agfxSyncAttachment* attachment) {
     agfxSyncUse use = attachment_use(attachment);
     RangePool* pool = &ordering->order->planner.ranges;
-    uint32_t root = ordering->order->summary.uses.items[summary_index(ordering->survey, use.resource)].ranges;
+    uint32_t* root = &ordering->order->summary.uses.items[summary_index(ordering->survey, use.resource)].ranges;
     return &pool->segments.items[agfx_ranges_find(pool, root, ordered_runs(ordering->survey, &use).begin)].tag;
 }
 
