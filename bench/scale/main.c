@@ -20,7 +20,8 @@ typedef struct Run {
     Side* side;
     Frame frame;
     uint32_t size, rep;
-    Times recorded, submitted; // If it has those steps.
+    bool bundled;
+    Times started, recorded, submitted; // The last two if it has those steps.
     void* data;
     uint32_t resources[2];
     double samples[METRICS][MAX_REPS];
@@ -31,7 +32,7 @@ typedef struct Workload {
     uint32_t sizes[3];
     Frame (*build)(Side* side, uint32_t size);
     void (*repeat)(Run* run);
-    bool in_every_variant;
+    enum { PLAIN, IN_EVERY_VARIANT, BUNDLED } option;
 } Workload;
 
 // ---- Frames ----
@@ -151,16 +152,24 @@ static Compiled (*compiled)[2];
 
 static Compiled* next_shader(Run* run) { return &compiled[run->rep++][run->side->by_hand]; }
 
+// As docs/shader-bundles.md describes it.
+static void repair_checksum(uint32_t* words, size_t count) {
+    uint64_t sum = 0xcbf29ce484222325u;
+    for (size_t i = 6; i < count; i++) sum = (sum ^ words[i]) * 0x100000001b3u;
+    memcpy(&words[4], &sum, sizeof sum);
+}
+
+// The timing starts when it returns.
 static Blob shader_with_factor(Run* run, uint32_t factor) {
-    Blob code = run->side->step_shaders[(run->size >= 10) + (run->size >= 100)];
-    if (!run->data) {
-        run->data = malloc(code.size);
-        REQUIRE(run->data);
-        const uint32_t* words = memcpy(run->data, code.data, code.size);
-        while (words[run->resources[0]] != SHADER_FACTOR) run->resources[0]++;
-    }
-    ((uint32_t*)run->data)[run->resources[0]] = factor;
-    return (Blob){run->data, code.size};
+    Blob code = run->side->step_shaders[run->bundled][(run->size >= 10) + (run->size >= 100)];
+    if (!run->data) run->data = malloc(code.size);
+    REQUIRE(run->data);
+    uint32_t *words = memcpy(run->data, code.data, code.size), *word = words;
+    while (*word != SHADER_FACTOR) word++;
+    *word = factor;
+    if (memcmp(words, "AGFX", 4) == 0) repair_checksum(words, code.size / sizeof *words);
+    run->started = run->recorded = run->submitted = now();
+    return (Blob){words, code.size};
 }
 
 static uint32_t new_factor(void) { return (uint32_t)(uint64_t)now().wall | 0x40000001; }
@@ -185,9 +194,9 @@ static void compile_cached(Run* run) {
 // ---- Measuring ----
 
 static void repeat(const Workload* workload, Run* run, int rep) {
-    Times start = run->recorded = run->submitted = now();
+    run->started = run->recorded = run->submitted = now();
     workload->repeat(run);
-    Times done = now();
+    Times done = now(), start = run->started;
     if (rep < 0) return;
     run->samples[TOTAL][rep] = (done.wall - start.wall) / 1e3;
     run->samples[RECORD][rep] = (run->submitted.wall - start.wall) / 1e3;
@@ -198,10 +207,11 @@ static void repeat(const Workload* workload, Run* run, int rep) {
 static bool measure(const Workload* workload, const char* name, uint32_t size, int reps) {
     static const char* const metrics[METRICS] = {"total_us", "record_us", "submit_to_done_us"};
     static Run runs[1 + MAX_SIDES];
-    int count = workload->in_every_variant ? 1 + MAX_SIDES : 2;
+    int count = workload->option == IN_EVERY_VARIANT ? 1 + MAX_SIDES : 2;
     for (int i = 0; i < count; i++) {
         runs[i].side = i ? open_ours((Variant)(i - 1)) : open_raw();
         runs[i].size = size;
+        runs[i].bundled = workload->option == BUNDLED;
         if (workload->build) runs[i].frame = workload->build(runs[i].side, size);
     }
     uint32_t at_first = workload->build ? checksum(&runs[1].frame) : 0;
@@ -261,25 +271,26 @@ int main(int argc, char** argv) {
     (void)argc;
     static const char* const sizes[] = {"small", "usual", "large"};
     static const Workload workloads[] = {
-        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, false},
-        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, false},
-        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, false},
-        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, false},
-        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, false},
-        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, false},
-        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, false},
-        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, false},
-        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, false},
-        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, false},
-        {"S7_upload_mapped", {512, 2048, 6400}, NULL, upload_mapped, false},
-        {"S7_upload_ez", {512, 2048, 6400}, NULL, upload_buffer, false},
-        {"S7_upload_texture", {512, 2048, 6400}, NULL, upload_image, false},
-        {"S7_read_mapped", {512, 2048, 6400}, NULL, read_mapped, false},
-        {"S7_read_ez", {512, 2048, 6400}, NULL, read_picture, false},
-        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, false},
-        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, false},
-        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, true},
-        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, true},
+        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, PLAIN},
+        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, PLAIN},
+        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, PLAIN},
+        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, PLAIN},
+        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, PLAIN},
+        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, PLAIN},
+        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, PLAIN},
+        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, PLAIN},
+        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, PLAIN},
+        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, PLAIN},
+        {"S7_upload_mapped", {512, 2048, 6400}, NULL, upload_mapped, PLAIN},
+        {"S7_upload_ez", {512, 2048, 6400}, NULL, upload_buffer, PLAIN},
+        {"S7_upload_texture", {512, 2048, 6400}, NULL, upload_image, PLAIN},
+        {"S7_read_mapped", {512, 2048, 6400}, NULL, read_mapped, PLAIN},
+        {"S7_read_ez", {512, 2048, 6400}, NULL, read_picture, PLAIN},
+        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, PLAIN},
+        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, PLAIN},
+        {"S8_bundle_cached", {1, 10, 100}, NULL, compile_cached, BUNDLED},
+        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, IN_EVERY_VARIANT},
+        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, IN_EVERY_VARIANT},
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     // Validation is timed without the Vulkan layer.
@@ -293,8 +304,9 @@ int main(int argc, char** argv) {
             char name[64];
             (void)snprintf(name, sizeof name, "%s/%s", workload->name, sizes[i]);
             if (!is_wanted(name, argv + 1)) continue;
+            Workload caching = {.repeat = make_cache, .option = workload->option};
             if (workload->repeat == compile_cached)
-                REQUIRE(in_own_process(&(Workload){.repeat = make_cache}, NULL, workload->sizes[i], reps) == 0);
+                REQUIRE(in_own_process(&caching, NULL, workload->sizes[i], reps) == 0);
             int result = in_own_process(workload, name, workload->sizes[i], reps);
             if (result > status) status = result;
             runs++;

@@ -7,8 +7,11 @@
 #include "add_frag_ours.spv.h"
 #include "cover_vert_ours.spv.h"
 #include "material_frag_ours.spv.h"
+#include "step_hundred_bundle.spv.h"
 #include "step_hundred_ours.spv.h"
+#include "step_one_bundle.spv.h"
 #include "step_one_ours.spv.h"
+#include "step_ten_bundle.spv.h"
 #include "step_ten_ours.spv.h"
 
 #define FORMAT AGFX_TEXTURE_FORMAT_RGBA8_UNORM
@@ -252,7 +255,7 @@ Side* open_ours(Variant variant) {
                         begin_frame,    record,
                         submit_lists,   wait_for_lists,
                         upload_buffer,  upload_image,
-                        read_picture,   {BLOB(step_one_ours), BLOB(step_ten_ours), BLOB(step_hundred_ours)},
+                        read_picture,   {STEP_SHADERS(ours), STEP_SHADERS(bundle)},
                         compile};
     agfxDeviceCreateInfo device = {.enableValidation =
                                        (agfxBool)(variant == VALIDATED || variant == EXPLICIT_VALIDATED),
@@ -264,7 +267,7 @@ Side* open_ours(Variant variant) {
     ours->device = agfxEzGetDevice(ours->context);
     ours->queue = agfxEzGetQueue(ours->context);
     ours->fence = agfxFenceCreate(ours->device);
-    ours->step = make_step(ours, ours->side.step_shaders[0], (Blob){0});
+    ours->step = make_step(ours, ours->side.step_shaders[0][0], (Blob){0});
     ours->pipelines[PASS] = make_pass_pipeline(ours, (Blob)BLOB(add_frag_ours));
     ours->pipelines[MATERIAL_PASS] = make_pass_pipeline(ours, (Blob)BLOB(material_frag_ours));
     return &ours->side;

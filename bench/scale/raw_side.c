@@ -241,7 +241,7 @@ Side* open_raw(void) {
                         begin_frame,   record,
                         submit_lists,  wait_for_lists,
                         upload_buffer, upload_image,
-                        read_picture,  {BLOB(step_one_raw), BLOB(step_ten_raw), BLOB(step_hundred_raw)},
+                        read_picture,  {STEP_SHADERS(raw), STEP_SHADERS(raw)},
                         compile};
     raw_open();
     for (uint32_t i = 0; i < MAX_THREADS; i++) pools[i] = raw_pool();

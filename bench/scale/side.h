@@ -43,6 +43,7 @@ typedef struct Blob {
 } Blob;
 
 #define BLOB(array) {(void*)(array), sizeof(array)}
+#define STEP_SHADERS(form) {BLOB(step_one_##form), BLOB(step_ten_##form), BLOB(step_hundred_##form)}
 
 typedef struct Side Side;
 struct Side {
@@ -63,8 +64,8 @@ struct Side {
     void (*upload_image)(Side* side, uint32_t image, const void* texels);
     void (*read_picture)(Side* side, uint32_t picture_side, void* texels);
 
-    // shaders/step.comp, with 1, 10 or 100 rounds.
-    Blob step_shaders[3];
+    // shaders/step.comp, with 1, 10 or 100 rounds: as bare SPIR-V, then as the side's own compiler gives it.
+    Blob step_shaders[2][3];
     // Makes a module and a pipeline. With `made_cache` it also gives that pipeline's cache.
     void (*compile)(Side* side, Blob code, Blob cache, Blob* made_cache);
 };
