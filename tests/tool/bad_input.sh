@@ -86,6 +86,18 @@ test_limits() {
     rejects_edit core.json "s/\"api\"/\"queues\": [$(printf '"q%d", ' {1..16})\"last\"], &/" 'at most 16 queues'
 }
 
+# Each encoder waits for a fence after thousands of pieces.
+test_a_frame_too_large_to_check_leaves_no_page() {
+    jq -cn 'def copy(use): {id: "\(use.access)\(.)", op: "copy", uses: [{resource: "b", stage: "blit"} + use]};
+        {version: 1, api: "metal4", resources: [{name: "b", kind: "buffer", size: 80000}],
+         passes: [{kind: "compute", commands: [(range(20000) | copy({access: "write", offset: (4 * .), size: 2})),
+                                               {op: "update_fence", fence: "f", after: ["blit"]}]},
+                  (range(1000) | {kind: "compute", commands: [{op: "wait_fence", fence: "f", before: ["blit"]},
+                                                              copy({access: "read"})]})]}' >pieces.json
+    rejects 'too large to check' report pieces.json -o page.html
+    [[ ! -e page.html ]] || fail "a part of the page was written"
+}
+
 test_more_colours_than_metal_has() {
     local layers
     layers=$(printf '{"resource": "color", "layer": %d, "load": "clear", "store": "store"}, ' {1..8})

@@ -212,21 +212,26 @@ static void print_data(FILE* out, Json* json, const Value* value) {
     yyjson_mut_doc_free(json);
 }
 
-static void print_view(FILE* out, const Document* document, const agfxSyncFrame* frame, const char* title,
-                       const char* note) {
-    agfxSyncReport* report = check_frame(document, frame);
-    View view = {json_create(), document, frame, report, 0};
+typedef struct Tab {
+    const agfxSyncFrame* frame; // NULL if the page has no such tab.
+    const char *title, *note;
+    agfxSyncReport* report;
+} Tab;
+
+static void print_tab(FILE* out, const Document* document, const Tab* tab) {
+    const agfxSyncFrame* frame = tab->frame;
+    View view = {json_create(), document, frame, tab->report, 0};
     Json* json = view.json;
     Value* packed = yyjson_mut_obj(json);
-    yyjson_mut_obj_add_str(json, packed, "title", title);
-    yyjson_mut_obj_add_str(json, packed, "note", note);
+    yyjson_mut_obj_add_str(json, packed, "title", tab->title);
+    yyjson_mut_obj_add_str(json, packed, "note", tab->note);
     yyjson_mut_obj_add_val(json, packed, "counts", pack_counts(json, frame));
     Value* list = yyjson_mut_obj_add_arr(json, packed, "passes");
     for (uint32_t i = 0; i < frame->passCount; i++) yyjson_mut_arr_append(list, pack_pass(&view, &frame->passes[i]));
     list = yyjson_mut_obj_add_arr(json, packed, "commands");
     for (uint32_t i = 0; i < frame->commandCount; i++) yyjson_mut_arr_append(list, pack_command(&view, i));
     add_check(&view, packed);
-    agfxSyncReportDestroy(report);
+    agfxSyncReportDestroy(tab->report);
     print_data(out, json, packed);
 }
 
@@ -268,17 +273,24 @@ Status run_report(const Options* options) {
     Lowering translation = translates ? lower(&document, METHOD_ONE_TO_ONE, 0) : (Lowering){0};
     Lowering baseline = lower(&document, METHOD_BASELINE, 0), plan = lower(&document, METHOD_PLAN, options->disabled);
 
+    Tab tabs[] = {
+        {document.frame->api != AGFX_SYNC_API_NONE ? document.frame : NULL, "As written",
+         "The file's own synchronization.", NULL},
+        {translation.frame, "One to one",
+         "Each barrier translated to Metal 4, with the order that the source API keeps unasked.", NULL},
+        {baseline.frame, "Guide's pattern",
+         "Program order, with a producer and a consumer barrier at each boundary that a dependency crosses.", NULL},
+        {plan.frame, "Planned", "Planned for Metal 4 from what the commands access.", NULL},
+    };
+    // A check may refuse the frame, and must not leave half a page.
+    for (size_t i = 0; i < COUNT_OF(tabs); i++)
+        if (tabs[i].frame) tabs[i].report = check_frame(&document, tabs[i].frame);
+
     FILE* out = open_output(options);
     fwrite(page_before_data, 1, sizeof page_before_data, out);
     print_shared(out, &document);
-    if (document.frame->api != AGFX_SYNC_API_NONE)
-        print_view(out, &document, document.frame, "As written", "The file's own synchronization.");
-    if (translates)
-        print_view(out, &document, translation.frame, "One to one",
-                   "Each barrier translated to Metal 4, with the order that the source API keeps unasked.");
-    print_view(out, &document, baseline.frame, "Guide's pattern",
-               "Program order, with a producer and a consumer barrier at each boundary that a dependency crosses.");
-    print_view(out, &document, plan.frame, "Planned", "Planned for Metal 4 from what the commands access.");
+    for (size_t i = 0; i < COUNT_OF(tabs); i++)
+        if (tabs[i].frame) print_tab(out, &document, &tabs[i]);
     fwrite(page_after_data, 1, sizeof page_after_data, out);
     close_output(options, out);
 
