@@ -17,7 +17,7 @@ typedef struct Capabilities {
     agfxDeviceLimits limits;
     bool prefers_general_layout; // Changing an image's layout gains nothing here.
     bool shows_names;            // A debugger or a validation layer is listening.
-    bool logs_accesses; // Shaders with unresolved accesses write to Recording.log, for explicit mode's reports.
+    bool logs_accesses;          // Shaders can write to Recording.log, for explicit mode's reports.
     // Only attachments have layouts, and only the graphics queue can change or use those.
     bool has_resource_states;
     bool places_structures; // The backend finds their memory itself, and they have no buffer.

@@ -1,8 +1,8 @@
 #include "core/device.h"
 
+#include "core/access_log.h"
 #include "core/backends.h"
 #include "core/dump.h"
-#include "core/missing_barriers.h"
 #include "core/upload.h"
 
 #include <stdlib.h>
@@ -65,13 +65,13 @@ static bool open_device(Call call, const agfxDeviceCreateInfo* info) {
         !read_queues_variable(call) || !agfx_dump_open(call))
         return false;
     device->join.allocator = &device->allocator;
-    if (device->capabilities.logs_accesses) device->log_window = FIRST_LOG_WINDOW;
     return CHECK(
-        agfx_handles_init(&device->views, &device->allocator, device->capabilities.limits.maxViews) &&
-            agfx_handles_init(&device->samplers, &device->allocator, device->capabilities.limits.maxSamplers) &&
-            agfx_handles_init(&device->structures, &device->allocator,
-                              max_u32(device->capabilities.limits.maxTopLevelStructures, 1)),
-        call, DIAG_OUT_OF_MEMORY, "no host memory for the handle tables");
+               agfx_handles_init(&device->views, &device->allocator, device->capabilities.limits.maxViews) &&
+                   agfx_handles_init(&device->samplers, &device->allocator, device->capabilities.limits.maxSamplers) &&
+                   agfx_handles_init(&device->structures, &device->allocator,
+                                     max_u32(device->capabilities.limits.maxTopLevelStructures, 1)),
+               call, DIAG_OUT_OF_MEMORY, "no host memory for the handle tables") &&
+           (!device->capabilities.logs_accesses || agfx_create_blank_log(call));
 }
 
 static void free_device(agfxDevice* device) {

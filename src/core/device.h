@@ -30,10 +30,11 @@ struct agfxDevice {
     Capabilities capabilities;
     uint32_t shuffle_seed;
     bool validates;
-    Dump* dump; // NULL unless frames are being dumped.
+    Dump* dump;            // NULL unless frames are being dumped.
+    agfxBuffer* blank_log; // NULL unless shaders log their accesses.
 
-    _Atomic SyncMode mode;       // For recordings that begin from now on.
-    _Atomic uint32_t log_window; // In words; 0 unless shaders log their accesses.
+    _Atomic SyncMode mode;      // For recordings that begin from now on.
+    _Atomic uint32_t log_scale; // See access_log.c.
     _Atomic bool lost;
     _Atomic bool has_aliases, has_structures;
     _Atomic bool mixes_aliases;                     // The program has placed a buffer and a texture in the same memory.

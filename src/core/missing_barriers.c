@@ -1,149 +1,11 @@
 #include "core/missing_barriers.h"
 
-#include "core/heap.h"
-#include "reflect/watch.h"
+#include "core/access_log.h"
+#include "core/traced_levels.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { MAX_REPORTS = 100, LOG_GROWTH = 4 };
-
-// The commands to judge, which are the command buffer's when it ends and the recording's once it has run.
-typedef struct Case {
-    Call call;
-    Audit* audit;
-    const SyncWork* work;
-    const Stream* stream;
-    uint32_t last_bottom_write; // The last node that writes a bottom level, or 0.
-    bool failed;
-} Case;
-
-// ---- Listing accesses ----
-
-// The first node of the run of unordered writes that this one is in. Draws' writes are unordered within their pass.
-static uint32_t group_of(const Case* c, uint32_t node) {
-    if (c->work->nodes.items[node].kind == NODE_RENDER) return agfx_pass_of_node(c->stream, node)->first_node;
-    return c->work->group_starts.items[work_groups_until(c->work, node) - 1];
-}
-
-static bool is_bottom_level(SyncResource* resource) {
-    return resource && resource->classes == CLASS_ACCELERATION_STRUCTURE &&
-           !((const agfxAccelerationStructure*)resource_of(resource))->top_level;
-}
-
-static void list_access(Case* c, uint32_t node, SyncAccess access) {
-    if (access.writes && is_bottom_level(access.resource)) c->last_bottom_write = node;
-    bool by_draw = c->work->nodes.items[node].kind == NODE_RENDER && (access.stages & STAGES_SHADER);
-    AuditAccess own = {access.resource,
-                       access.resource,
-                       access.begin,
-                       access.end,
-                       node,
-                       .stages = access.stages,
-                       .writes = access.writes,
-                       .unordered = access.writes && (access.unordered || by_draw)};
-    if (own.unordered) own.group = group_of(c, node);
-    const Resource* resource = resource_of(access.resource);
-    if (!resource->heap || is_texture(resource)) c->failed |= !ARRAY_PUSH(c->audit->allocator, c->audit->accesses, own);
-    if (!resource->heap) return;
-
-    AuditAccess shared = own;
-    shared.row = &resource->heap->base.sync;
-    shared.begin = resource->memory.offset + (is_texture(resource) ? 0 : own.begin);
-    shared.end = resource->memory.offset + (is_texture(resource) ? resource->extent : own.end);
-    shared.unordered &= !is_texture(resource);
-    c->failed |= !ARRAY_PUSH(c->audit->allocator, c->audit->accesses, shared);
-}
-
-static void list_known_accesses(Case* c) {
-    const SyncWork* work = c->work;
-    c->audit->accesses.count = 0;
-    for (uint32_t node = 0; node < work->nodes.count; node++)
-        for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++)
-            if (work->accesses.items[i].resource && work->accesses.items[i].begin < work->accesses.items[i].end)
-                list_access(c, node, work->accesses.items[i]);
-}
-
-static bool node_writes(const SyncWork* work, uint32_t node, const SyncResource* resource) {
-    for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++)
-        if (work->accesses.items[i].resource == resource && work->accesses.items[i].writes) return true;
-    return false;
-}
-
-// Rays also read the bottom levels that their top level was built from. That build comes after earlier writes to
-// those, so only a later write can race.
-static void list_rays(Case* c, uint32_t node, SyncResource* top_level, SyncStages stage) {
-    const SyncWork* work = c->work;
-    list_access(c, node, (SyncAccess){top_level, .end = 1, .stages = stage});
-    for (uint32_t build = node < c->last_bottom_write ? node : 0; build-- > 0;) {
-        if (!node_writes(work, build, top_level)) continue;
-        for (uint32_t i = work->nodes.items[build].first_access; i < work_accesses_end(work, build); i++)
-            if (is_bottom_level(work->accesses.items[i].resource))
-                list_access(c, node, (SyncAccess){work->accesses.items[i].resource, .end = 1, .stages = stage});
-        return;
-    }
-}
-
-static void list_watched_access(Case* c, WatchedAccess watched) {
-    static const SyncStages stages[] = {STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE, STAGE_TASK, STAGE_MESH};
-    agfxDevice* device = c->call.device;
-    Object* object = handle_holder(watched.use == WATCHED_RAYS ? &device->structures : &device->views, watched.handle);
-    if (!object) return;
-    if (watched.use == WATCHED_RAYS) {
-        list_rays(c, watched.node, &((Resource*)object)->sync, stages[watched.stage]);
-        return;
-    }
-    const View* view = (const View*)object;
-    SyncAccess access = {view->resource, .stages = stages[watched.stage], .writes = watched.use == WATCHED_WRITE};
-    access.unordered = access.writes && c->work->group_starts.count && work_writes_unordered(c->work, watched.node);
-    for (uint64_t run = 0; run < view->runs; run++) {
-        access.begin = view->begin + run * view->stride;
-        access.end = view->end + run * view->stride;
-        list_access(c, watched.node, access);
-    }
-}
-
-// ---- Reading the log ----
-
-typedef ARRAY(WatchedAccess) WatchedAccesses;
-
-// A write comes just before the read of the same view by the same node.
-static uint64_t sort_key(const WatchedAccess* access) {
-    return (uint64_t)access->node << 32 | access->handle << 2 | (WATCHED_RAYS - access->use);
-}
-
-static int compare_watched(const void* left, const void* right) {
-    uint64_t a = sort_key(left), b = sort_key(right);
-    return (a > b) - (a < b);
-}
-
-// Returns the most places that an entry found taken.
-static uint32_t read_log(Case* c, const Recording* recording, WatchedAccesses* accesses) {
-    const uint32_t* log = buffer_bytes(recording->log);
-    uint32_t most_probes = 0;
-    for (uint32_t i = 0; i < recording->log->info.size / sizeof *log; i++) {
-        if (!log[i]) continue;
-        WatchedAccess access = watched_access(log[i], i, recording->log_window);
-        // A handle outside the heap spoils its entry.
-        if (access.node >= c->work->nodes.count || access.stage > REFLECT_STAGE_MESH) continue;
-        most_probes = max_u32(most_probes, access.probes);
-        c->failed |= !ARRAY_PUSH(c->audit->allocator, *accesses, access);
-    }
-    return most_probes;
-}
-
-// A write may read too, so a node that does both to a view only writes it, as when its handle is resolved.
-static void list_watched_accesses(Case* c, WatchedAccesses* accesses) {
-    if (accesses->count) qsort(accesses->items, accesses->count, sizeof *accesses->items, compare_watched);
-    const WatchedAccess* write = NULL;
-    for (uint32_t i = 0; i < accesses->count; i++) {
-        WatchedAccess access = accesses->items[i];
-        if (access.use == WATCHED_WRITE) write = &accesses->items[i];
-        if (access.use == WATCHED_READ && write && write->node == access.node && write->handle == access.handle)
-            access.use = WATCHED_WRITE;
-        list_watched_access(c, access);
-    }
-}
+enum { MAX_REPORTS = 100 };
 
 // ---- Reports ----
 
@@ -176,59 +38,133 @@ static void report(const Case* c, const MissingBarrier* missing) {
                 agfx_pass_of_node(c->stream, missing->later->node)->text, stage_name(missing->before));
 }
 
-// Returns how many it reported.
-static uint32_t judge(Case* c) {
-    c->failed = c->failed || !agfx_audit(c->audit, c->work->declared.items, c->work->declared.count);
-    uint32_t reports = 0;
-    for (uint32_t i = 0; !c->failed && i < c->audit->missing.count && reports < MAX_REPORTS; i++) {
-        if (is_within_execution(c->work, &c->audit->missing.items[i])) continue;
-        report(c, &c->audit->missing.items[i]);
-        reports++;
+// Reports those with a shader in them, or those without, or both.
+static void report_all(const Case* c, Recording* recording, bool with_shaders, bool without) {
+    agfx_audit_drop_repeats(c->audit);
+    for (uint32_t i = 0; i < c->audit->missing.count && recording->reports < MAX_REPORTS; i++) {
+        const MissingBarrier* missing = &c->audit->missing.items[i];
+        if (!(involves_shader(missing) ? with_shaders : without) || is_within_execution(c->work, missing)) continue;
+        report(c, missing);
+        recording->reports++;
     }
-    return reports;
 }
 
-// The recording's pin keeps the log until it has run.
-static bool create_log(Call call, agfxCommandBuffer* buffer) {
+static bool audit(Case* c) {
+    c->failed = c->failed || !agfx_audit(c->audit, c->work->declared.items, c->work->declared.count);
+    return !c->failed;
+}
+
+// ---- At the end of a command buffer ----
+
+static void add_span(LoggedSpans* spans, uint32_t first, uint32_t last, bool logs_cells) {
+    spans[first].views_end = max_u32(spans[first].views_end, last + 1);
+    if (logs_cells) spans[first].cells_end = max_u32(spans[first].cells_end, last + 1);
+}
+
+// The audit names only the latest earlier access, which may turn out not to happen. So all that are as unordered log.
+static bool log_suspects(Case* c, agfxCommandBuffer* buffer) {
+    LoggedSpans* spans = NULL;
+    for (uint32_t i = 0; i < c->audit->missing.count; i++) {
+        const MissingBarrier* missing = &c->audit->missing.items[i];
+        if (!involves_shader(missing)) continue;
+        if (!spans) spans = agfx_allocate_zeroed(c->audit->allocator, c->work->nodes.count * sizeof *spans);
+        if (!spans) return agfx_fail_recording(c->call, buffer);
+        bool logs_cells = missing->later->resource->classes & (CLASS_STORAGE_TEXTURE | CLASSES_BUFFER);
+        add_span(spans, missing->first_unordered, missing->earlier->node, logs_cells);
+        add_span(spans, missing->later->node, missing->later->node, logs_cells);
+    }
+    bool created = !spans || agfx_create_log(c->call, buffer, spans);
+    agfx_free(c->audit->allocator, spans);
+    return created;
+}
+
+static bool audit_explicit(Call call, agfxCommandBuffer* buffer) {
     Recording* recording = buffer->recording;
-    recording->log_window = max_u32(call.device->log_window, LOG_GROWTH * call.device->views.used);
-    uint64_t words = recording->log_window + (uint64_t)buffer->work.nodes.count * WATCH_NODE_STRIDE;
-    agfxBufferCreateInfo info = {.size = words * sizeof(uint32_t),
-                                 .usage = AGFX_BUFFER_USAGE_SHADER_WRITE,
-                                 .memoryType = AGFX_BUFFER_MEMORY_TYPE_READBACK};
-    agfx_open_pin(call, buffer);
-    recording->log = agfx_buffer_create(call, &info, "access log");
-    if (recording->log) memset(buffer_bytes(recording->log), 0, (size_t)info.size);
-    agfx_object_destroy(call, (Object*)recording->log);
-    agfx_close_pin(buffer);
-    return recording->log != NULL;
+    bool logs = call.device->capabilities.logs_accesses;
+    Case c = {call, &recording->audit, &buffer->work, &buffer->stream, .failed = false};
+    SyncResource class_rows[CLASS_COUNT];
+    c.audit->accesses.count = 0;
+    agfx_list_known_accesses(&c, STAGES_GPU | STAGE_HOST);
+    if (logs && recording->has_unresolved) agfx_list_possible_accesses(&c, class_rows);
+    if (!audit(&c)) return agfx_fail_recording(call, buffer);
+    if (logs && !log_suspects(&c, buffer)) return false;
+    recording->reports = 0;
+    report_all(&c, recording, !logs, true);
+    return true;
 }
 
 bool agfx_audit_commands(Call call, agfxCommandBuffer* buffer) {
     Recording* recording = buffer->recording;
-    bool logs = call.device->log_window && recording->has_unresolved;
-    if (recording->mode == SYNC_EXPLICIT) {
-        Case c = {call, &recording->audit, &buffer->work, &buffer->stream, .failed = false};
-        list_known_accesses(&c);
-        // A second audit would repeat the first one's reports.
-        recording->awaits_audit = judge(&c) == 0 && logs;
-        if (c.failed) return agfx_fail_recording(call, buffer);
+    if (recording->mode == SYNC_EXPLICIT && !audit_explicit(call, buffer)) return false;
+    recording->awaits_audit =
+        recording->log || (call.device->capabilities.logs_accesses && call.device->has_structures &&
+                           agfx_writes_top_level(&recording->summary));
+    return true;
+}
+
+// ---- Once it has run ----
+
+// Of a view that the node makes unordered writes to. As in the planner, a draw's reads go with its writes, and a
+// dispatch's only if they are through the same resolved handle.
+static bool reads_unordered(const Case* c, uint32_t node, const Reach* reach, const SyncResource* resource) {
+    const SyncWork* work = c->work;
+    if (work->nodes.items[node].kind == NODE_RENDER) return true;
+    if (reach->classes & resource->classes) return false;
+    for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++)
+        if (work->accesses.items[i].resource == resource && !work->accesses.items[i].writes) return false;
+    return true;
+}
+
+// Lists those of the node that `logged` starts with, and returns the rest.
+static const LoggedAccess* list_node(Case* c, const LoggedAccess* logged, const LoggedAccess* end,
+                                     const BottomLevels* written) {
+    agfxDevice* device = c->call.device;
+    uint32_t node = logged->node, written_view = 0;
+    bool unordered = writes_unordered(c->work, node);
+    Reach reach = agfx_reach_of(c->stream, node);
+    for (; logged < end && logged->node == node; logged++) {
+        AuditAccess access = {.node = node, .stages = logged->stage};
+        Object* object =
+            handle_holder(logged->use == WATCHED_RAYS ? &device->structures : &device->views, logged->handle);
+        if (object && logged->use == WATCHED_RAYS)
+            agfx_list_rays(c, (agfxAccelerationStructure*)object, written, access);
+        if (!object || logged->use == WATCHED_RAYS) continue;
+
+        const View* view = (const View*)object;
+        access.writes = logged->use != WATCHED_READ;
+        access.atomic = logged->use == WATCHED_ATOMIC;
+        if (access.writes) written_view = logged->handle;
+        access.unordered = unordered && written_view == logged->handle &&
+                           (access.writes || reads_unordered(c, node, &reach, view->resource));
+        agfx_list_logged(c, view, logged, access);
     }
-    return !logs || create_log(call, buffer);
+    return logged;
+}
+
+static void list_logged_accesses(Case* c, const Recording* recording, const LogContents* log) {
+    BottomLevels written = agfx_written_bottom_levels(c, &recording->summary);
+    const LoggedAccess* logged = log->accesses.items;
+    const LoggedAccess* end = logged ? logged + log->accesses.count : NULL;
+    for (uint32_t node = 0; node < c->work->nodes.count; node++) {
+        if (logged != end && logged->node == node) logged = list_node(c, logged, end, &written);
+        if (c->call.device->has_structures) agfx_follow_top_levels(c, node);
+    }
+    agfx_free(c->audit->allocator, (void*)written.items);
 }
 
 void agfx_audit_log(Call call, Recording* recording) {
-    Case c = {call, &recording->audit, &recording->work, &recording->stream, .failed = false};
-    WatchedAccesses watched = {0};
-    bool crowded = read_log(&c, recording, &watched) >= WATCH_MAX_PROBES / 2;
-    list_known_accesses(&c);
-    list_watched_accesses(&c, &watched);
-    agfx_free(c.audit->allocator, watched.items);
-    judge(&c);
-    if (c.failed) agfx_report(call, DIAG_OUT_OF_MEMORY, "no host memory to look for missing barriers");
-    if (!crowded) return;
-    call.device->log_window = min_u32(LOG_GROWTH * recording->log_window, WATCH_MAX_WINDOW);
-    agfx_report(call, DIAG_LOG_FULL,
-                "a command buffer's shaders reached too many views to check them all for missing "
-                "barriers; later ones get a larger log");
+    // Cells may take far more memory than the recording's own audit should keep.
+    Audit cells = {.allocator = &call.device->allocator};
+    Case c = {call, &cells, &recording->work, &recording->stream, .failed = false};
+    LogContents log = recording->log ? agfx_read_log(&c, recording) : (LogContents){0};
+    list_logged_accesses(&c, recording, &log);
+    if (recording->log) agfx_list_known_accesses(&c, log.lacks_views ? STAGES_GPU : STAGES_GPU & ~STAGES_SHADER);
+    if (audit(&c)) report_all(&c, recording, true, false);
+    else agfx_report(call, DIAG_OUT_OF_MEMORY, "no host memory to look for missing barriers");
+    agfx_free(cells.allocator, log.accesses.items);
+    agfx_audit_finish(&cells);
+    if (log.lacks_views || log.lacks_cells)
+        agfx_report(call, DIAG_LOG_FULL, "a command buffer's shaders reached too many %s; later ones get a larger log",
+                    log.lacks_views ? "views to check them all for missing barriers"
+                                    : "bytes and texels to log, so some counted for their whole view");
 }

@@ -1,15 +1,14 @@
 // Reports the barriers that a program in explicit mode left out.
 //
-// Hazards between known accesses are reported when a command buffer ends. For the rest, shaders log what they reach
-// (reflect/watch.h), and the command buffer is judged again once it has run.
+// A command buffer is judged when it ends, by all that its shaders may access. Where they can log what they really do
+// (access_log.h), a hazard with a shader in it is only a suspect. Those nodes then log, and are judged once they have
+// run.
 #ifndef AGFX_CORE_MISSING_BARRIERS_H
 #define AGFX_CORE_MISSING_BARRIERS_H
 
 #include "core/command_buffer.h"
 
-enum { FIRST_LOG_WINDOW = 1 << 14 };
-
-// Before the commands are encoded. Gives the recording a log if its shaders want one. Reports its failure.
+// Before the commands are encoded. Gives the recording a log if it has suspects. Reports its failure.
 bool agfx_audit_commands(Call call, agfxCommandBuffer* buffer);
 
 // For a finished recording that `awaits_audit`. Needs the lock.

@@ -33,8 +33,10 @@ struct Recording {
     // Only with validation; see missing_barriers.h.
     bool has_unresolved; // Declared or not. Rays count.
     bool awaits_audit;
+    uint32_t reports;
     agfxBuffer* log;
-    uint32_t log_window;
+    uint64_t log_start; // In bytes, after the headers.
+    uint32_t view_records, page_records;
     Audit audit;
 
     // Only while frames are being dumped, or it awaits an audit.

@@ -28,6 +28,7 @@ static void finish_structure(Object* object) {
     }
     agfx_free(&object->device->allocator, structure->geometries.items);
     agfx_free(&object->device->allocator, structure->instances.items);
+    agfx_free(&object->device->allocator, structure->built_from.items);
 }
 
 static const ObjectType structure_type = {"acceleration structure", sizeof(agfxAccelerationStructure), true,

@@ -23,8 +23,9 @@ struct agfxAccelerationStructure {
     // As of the latest build or copy recorded. A refit must describe what the contents were built from.
     _Atomic uint32_t built_instances;
     _Atomic bool holds_unlike_copy;
-    _Atomic bool is_filled;    // Some command that gives it contents has been recorded.
-    _Atomic bool is_submitted; // One has also been submitted.
+    _Atomic bool is_filled;     // Some command that gives it contents has been recorded.
+    _Atomic bool is_submitted;  // One has also been submitted.
+    ARRAY(uint64_t) built_from; // The births of a top level's bottom levels, in order; see traced_levels.h.
     uint32_t handle;
     uint64_t size, address;
     agfxAccelerationStructureSizes scratch;

@@ -29,7 +29,7 @@ bool agfx_spirv_edit_open(Editor* editor, const Allocator* allocator, Words* cod
     Module* module = &editor->module;
     if (agfx_spirv_module_init(module, allocator, code->items, code->count, &editor->error) != REFLECT_OK ||
         agfx_spirv_types_init(&editor->types, module) != REFLECT_OK || !ARRAY_PUSH(allocator, editor->inserted, 0) ||
-        !(editor->edits = agfx_allocate_zeroed(allocator, module->instruction_count * sizeof(Edit)))) {
+        !(editor->edits = agfx_allocate_zeroed(allocator, (module->instruction_count + 1) * sizeof(Edit)))) {
         release(editor);
         return false;
     }
@@ -82,13 +82,17 @@ const Instruction* agfx_spirv_entry_point(const Editor* editor) {
 }
 
 // A function's variables have to come first in its first block.
-const Instruction* agfx_spirv_entry_start(const Editor* editor) {
-    const Instruction* at = operand_of(&editor->module, agfx_spirv_entry_point(editor), 2);
+const Instruction* agfx_spirv_function_start(const Instruction* function) {
+    const Instruction* at = function;
     while (at->opcode != SpvOpLabel) at++;
     const Instruction* start = ++at;
-    for (; at->grammar->placement != ENDS_BLOCK; at++)
+    for (; at->grammar->placement != ENDS_BLOCK && at->grammar->placement != IN_FUNCTIONS; at++)
         if (at->opcode == SpvOpVariable) start = at + 1;
     return start;
+}
+
+const Instruction* agfx_spirv_entry_start(const Editor* editor) {
+    return agfx_spirv_function_start(operand_of(&editor->module, agfx_spirv_entry_point(editor), 2));
 }
 
 // Its interface follows the variables that came and went.
@@ -105,11 +109,15 @@ static void write_entry_point(Editor* editor, const Instruction* entry_point, Wo
     if (!editor->is_out_of_memory) out->items[start] = SpvOpEntryPoint | (out->count - start) << SpvWordCountShift;
 }
 
-static void write_instruction(Editor* editor, const Instruction* instruction, Words* out) {
-    const Edit* edit = &editor->edits[index_of(&editor->module, instruction)];
+static void write_insertions(Editor* editor, const Edit* edit, Words* out) {
     const uint32_t* inserted = editor->inserted.items;
     for (uint32_t place = edit->first_insertion; place; place = inserted[place])
         append(editor, out, inserted + place + 1, inserted[place + 1] >> SpvWordCountShift);
+}
+
+static void write_instruction(Editor* editor, const Instruction* instruction, Words* out) {
+    const Edit* edit = &editor->edits[index_of(&editor->module, instruction)];
+    write_insertions(editor, edit, out);
     if (edit->is_removed) return;
 
     if (instruction->opcode == SpvOpEntryPoint) write_entry_point(editor, instruction, out);
@@ -123,6 +131,7 @@ bool agfx_spirv_edit_close(Editor* editor) {
     append(editor, &out, module->code, HEADER_WORDS);
     for (const Instruction* at = module->instructions + 1; at < end_of(module); at++)
         write_instruction(editor, at, &out);
+    write_insertions(editor, &editor->edits[module->instruction_count], &out);
 
     agfx_free(module->allocator, editor->code->items);
     *editor->code = out;

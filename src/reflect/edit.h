@@ -23,7 +23,7 @@ typedef struct Editor {
     Module module;
     Types types;
     Words* code;
-    Edit* edits;    // parallel to the instructions
+    Edit* edits;    // parallel to the instructions, and one for the end
     Words inserted; // for each insertion, the next one's place and then its words
     Words new_variables;
     const Instruction *first_annotation, *first_declaration, *first_function;
@@ -44,7 +44,8 @@ void agfx_spirv_insert(Editor* editor, const Instruction* before, const uint32_t
 uint32_t agfx_spirv_unique_type(Editor* editor, SpvOp opcode, uint32_t operand_count, uint32_t first, uint32_t second);
 // The first that has not been removed.
 const Instruction* agfx_spirv_entry_point(const Editor* editor);
-// Code that it runs first goes before this.
+// Code that it, or the function, runs first goes before this.
+const Instruction* agfx_spirv_function_start(const Instruction* function);
 const Instruction* agfx_spirv_entry_start(const Editor* editor);
 
 #define WORD_LIST(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)

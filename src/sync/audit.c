@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
-// Unordered writes are looked at twice, since others of their kind see only those of earlier groups.
-typedef enum Earlier { READS, ORDERED_WRITES, UNORDERED_WRITES, WRITES_OF_EARLIER_GROUPS, EARLIER_COUNT } Earlier;
+typedef enum Use { READS, WRITES, ATOMICS, USE_COUNT } Use;
+
+// Unordered accesses are looked at twice, since others of their kind see only those of earlier groups.
+typedef enum Order { ORDERED, UNORDERED, OF_EARLIER_GROUPS, ORDER_COUNT } Order;
 
 // One pass over the accesses, for the earlier ones of one kind and stage.
 typedef struct Sweep {
     Audit* audit;
-    Earlier kind;
+    Use use;
+    Order order;
     SyncStages stage;
     size_t leaves;
     uint32_t waited_until[STAGE_COUNT]; // Each stage has waited for `stage` in the nodes before this.
@@ -71,17 +74,16 @@ static const AuditAccess* latest_under(const Sweep* sweep, const AuditAccess* ac
 
 // ---- Sweeps ----
 
-static Earlier kind_of(const AuditAccess* access) {
-    return access->unordered ? UNORDERED_WRITES : access->writes ? ORDERED_WRITES : READS;
+static Use use_of(const AuditAccess* access) { return access->atomic ? ATOMICS : access->writes ? WRITES : READS; }
+
+static bool is_swept(const Sweep* sweep, const AuditAccess* access) {
+    return use_of(access) == sweep->use && access->unordered == (sweep->order != ORDERED) &&
+           (access->stages & sweep->stage);
 }
 
-static bool is_of_kind(const AuditAccess* access, Earlier kind) {
-    return kind_of(access) == (kind == WRITES_OF_EARLIER_GROUPS ? UNORDERED_WRITES : kind);
-}
-
-static bool must_wait_for(const AuditAccess* access, Earlier kind) {
-    if (kind == READS) return access->writes;
-    return kind == ORDERED_WRITES || access->unordered == (kind == WRITES_OF_EARLIER_GROUPS);
+static bool must_wait(const Sweep* sweep, const AuditAccess* access) {
+    if (sweep->use != WRITES && use_of(access) == sweep->use) return false;
+    return sweep->order == ORDERED || access->unordered == (sweep->order == OF_EARLIER_GROUPS);
 }
 
 // Barriers chain: the waiting stages inherit all that the earlier ones had waited for.
@@ -113,18 +115,19 @@ static bool run_sweep(Sweep* sweep, const DeclaredBarrier* barriers, uint32_t ba
     memset(audit->tree.items, 0, 2 * sweep->leaves * sizeof *audit->tree.items);
     for (uint32_t i = 0, past = 0, barrier = 0; i < audit->accesses.count; i++) {
         const AuditAccess* later = &accesses[i];
-        if (!must_wait_for(later, sweep->kind)) continue;
-        uint32_t horizon = sweep->kind == WRITES_OF_EARLIER_GROUPS ? later->group : later->node;
+        if (!must_wait(sweep, later)) continue;
+        uint32_t horizon = sweep->order == OF_EARLIER_GROUPS ? later->group : later->node;
         for (; accesses[past].node < horizon; past++)
-            if (is_of_kind(&accesses[past], sweep->kind) && (accesses[past].stages & sweep->stage))
-                remember(sweep, past);
+            if (is_swept(sweep, &accesses[past])) remember(sweep, past);
         while (barrier < barrier_count && barriers[barrier].next_node <= later->node)
             pass_barrier(sweep, &barriers[barrier++]);
 
         const AuditAccess* earlier = latest_under(sweep, later);
         SyncStages stages = earlier ? unordered_stages(sweep, earlier, later) : 0;
         if (!stages) continue;
-        MissingBarrier missing = {earlier, later, sweep->stage, (SyncStages)(1u << lowest_bit(stages))};
+        MissingBarrier missing = {earlier, later, earlier->node, sweep->stage, (SyncStages)(1u << lowest_bit(stages))};
+        for (; stages; stages &= stages - 1)
+            missing.first_unordered = min_u32(missing.first_unordered, sweep->waited_until[lowest_bit(stages)]);
         if (!ARRAY_PUSH(audit->allocator, audit->missing, missing)) return false;
     }
     return true;
@@ -144,10 +147,12 @@ static int compare_subjects(const MissingBarrier* a, const MissingBarrier* b) {
 static int compare_missing(const void* left, const void* right) {
     const MissingBarrier *a = left, *b = right;
     int order = compare_subjects(a, b);
+    if (!order) order = COMPARE(involves_shader(a), involves_shader(b));
     return order ? order : COMPARE(b->earlier->writes, a->earlier->writes);
 }
 
-static void drop_repeats(Audit* audit) {
+void agfx_audit_drop_repeats(Audit* audit) {
+    if (!audit->missing.count) return;
     MissingBarrier* missing = audit->missing.items;
     qsort(missing, audit->missing.count, sizeof *missing, compare_missing);
     uint32_t kept = 1;
@@ -160,20 +165,25 @@ bool agfx_audit(Audit* audit, const DeclaredBarrier* barriers, uint32_t barrier_
     audit->missing.count = 0;
     if (!audit->accesses.count) return true;
     if (!ARRAY_RESERVE(audit->allocator, audit->edges, 2 * (size_t)audit->accesses.count)) return false;
-    qsort(audit->accesses.items, audit->accesses.count, sizeof(AuditAccess), compare_nodes);
+    AuditAccess* accesses = audit->accesses.items;
+    SyncStages stages_of[USE_COUNT][2] = {{0}};
+    bool is_sorted = true;
+    for (uint32_t i = 0; i < audit->accesses.count; i++) {
+        stages_of[use_of(&accesses[i])][accesses[i].unordered] |= accesses[i].stages;
+        is_sorted &= i == 0 || accesses[i - 1].node <= accesses[i].node;
+    }
+    if (!is_sorted) qsort(accesses, audit->accesses.count, sizeof *accesses, compare_nodes);
     size_t leaves = (size_t)2 << highest_bit(rank_ranges(audit));
     if (!ARRAY_RESERVE(audit->allocator, audit->tree, 2 * leaves)) return false;
 
-    for (Earlier kind = READS; kind < EARLIER_COUNT; kind++) {
-        SyncStages stages = 0;
-        for (uint32_t i = 0; i < audit->accesses.count; i++)
-            if (is_of_kind(&audit->accesses.items[i], kind)) stages |= audit->accesses.items[i].stages;
-        for (; stages; stages &= stages - 1) {
-            Sweep sweep = {audit, kind, (SyncStages)(1u << lowest_bit(stages)), .leaves = leaves};
-            if (!run_sweep(&sweep, barriers, barrier_count)) return false;
+    for (Use use = READS; use < USE_COUNT; use++) {
+        for (Order order = ORDERED; order < ORDER_COUNT; order++) {
+            for (SyncStages stages = stages_of[use][order != ORDERED]; stages; stages &= stages - 1) {
+                Sweep sweep = {audit, use, order, (SyncStages)(1u << lowest_bit(stages)), .leaves = leaves};
+                if (!run_sweep(&sweep, barriers, barrier_count)) return false;
+            }
         }
     }
-    if (audit->missing.count) drop_repeats(audit);
     return true;
 }
 

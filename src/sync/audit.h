@@ -13,13 +13,15 @@ typedef struct AuditAccess {
     const SyncResource* row; // What the range is part of: the resource, or the heap that it lies in.
     uint64_t begin, end;
     uint32_t node;
-    uint32_t group; // If it is unordered: the first node whose unordered writes it need not wait for.
+    uint32_t group; // If it is unordered: the first node whose unordered accesses it need not wait for.
     SyncStages stages;
     bool writes, unordered;
+    bool atomic; // A write that needs no order against others of its kind.
 } AuditAccess;
 
 typedef struct MissingBarrier {
     const AuditAccess *earlier, *later;
+    uint32_t first_unordered; // Nodes from here to the earlier one may race with the later access too.
     SyncStages after, before; // One stage each.
 } MissingBarrier;
 
@@ -36,14 +38,22 @@ typedef struct LatestAccess {
 
 typedef struct Audit {
     const Allocator* allocator;
-    ARRAY(AuditAccess) accesses;   // The input, in any order.
-    ARRAY(MissingBarrier) missing; // In program order, one for each pair of nodes and resources.
+    ARRAY(AuditAccess) accesses; // The input, in any order.
+    ARRAY(MissingBarrier) missing;
     ARRAY(AuditEdge) edges;
     ARRAY(LatestAccess) tree;
 } Audit;
 
 // Fills in `missing`, and spoils the order and ranges of the accesses. False without memory.
 bool agfx_audit(Audit* audit, const DeclaredBarrier* barriers, uint32_t barrier_count);
+
+// Leaves one of `missing` for each pair of nodes and resources, in program order. One with no shader in it is
+// preferred.
+void agfx_audit_drop_repeats(Audit* audit);
+
+static inline bool involves_shader(const MissingBarrier* missing) {
+    return (missing->earlier->stages | missing->later->stages) & STAGES_SHADER;
+}
 
 void agfx_audit_finish(Audit* audit);
 

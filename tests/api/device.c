@@ -132,6 +132,8 @@ static void the_environment_overrides_the_mode(void** state) {
     fill_pass(f, commands, &words, 1);
     fill_pass(f, commands, &words, 2);
     agfxCommandBufferEnd(commands);
+    if (has_access_logs()) agfxCommandQueueSubmit(f->queue, &commands, 1);
+    agfxDeviceWaitIdle(f->device);
     expect_message("missing-barrier", "\"unguarded\"");
 }
 

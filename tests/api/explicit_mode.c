@@ -5,13 +5,6 @@
 
 static Fixture* open_explicit(Fixture* f) { return open_in_mode(f, AGFX_SYNC_MODE_EXPLICIT); }
 
-// Ends the recording and drops it: running it would be a race.
-static void expect_missing_barrier(Fixture* f, const char* first_pass, const char* second_pass, const char* resource) {
-    agfxCommandBufferEnd(f->commands);
-    expect_message("missing-barrier", first_pass, second_pass, resource);
-    agfxCommandBufferReset(f->commands);
-}
-
 static void a_missing_barrier_on_a_buffer_names_both_passes(void** state) {
     Fixture* f = open_explicit(*state);
     Words shared = make_words(f, "particles");
@@ -19,15 +12,15 @@ static void a_missing_barrier_on_a_buffer_names_both_passes(void** state) {
 
     fill_pass(f, f->commands, &shared, 1);
     step_pass(f, f->commands, &shared, &other);
-    expect_missing_barrier(f, "\"fill\"", "\"step\"", "\"particles\"");
+    expect_race(f, "\"fill\"", "\"step\"", "\"particles\"");
 
     step_pass(f, f->commands, &shared, &other);
     fill_pass(f, f->commands, &shared, 1);
-    expect_missing_barrier(f, "\"step\"", "\"fill\"", "\"particles\"");
+    expect_race(f, "\"step\"", "\"fill\"", "\"particles\"");
 
     copy_pass(f->commands, &other, &shared);
     fill_pass(f, f->commands, &shared, 1);
-    expect_missing_barrier(f, "\"copy\"", "\"fill\"", "\"particles\"");
+    expect_race(f, "\"copy\"", "\"fill\"", "\"particles\"");
 }
 
 static void a_missing_barrier_on_a_texture_names_both_passes(void** state) {
@@ -37,11 +30,11 @@ static void a_missing_barrier_on_a_texture_names_both_passes(void** state) {
 
     flag_pass(f, f->commands, &shared);
     blit_pass(f, f->commands, &shared, &other);
-    expect_missing_barrier(f, "\"flag\"", "\"blit\"", "\"scene\"");
+    expect_race(f, "\"flag\"", "\"blit\"", "\"scene\"");
 
     invert_pass(f, f->commands, &shared);
     copy_picture_pass(f->commands, &shared, &other);
-    expect_missing_barrier(f, "\"invert\"", "\"copy picture\"", "\"scene\"");
+    expect_race(f, "\"invert\"", "\"copy picture\"", "\"scene\"");
 }
 
 static void a_missing_barrier_inside_one_pass_is_reported(void** state) {
@@ -51,7 +44,7 @@ static void a_missing_barrier_inside_one_pass_is_reported(void** state) {
     dispatch_step(f, pass, &words, &words);
     dispatch_step(f, pass, &words, &words);
     agfxComputePassEnd(pass);
-    expect_missing_barrier(f, "\"reduce\"", "\"reduce\"", "\"sums\"");
+    expect_race(f, "\"reduce\"", "\"reduce\"", "\"sums\"");
 }
 
 static void a_barrier_for_other_stages_does_not_count(void** state) {
@@ -62,19 +55,13 @@ static void a_barrier_for_other_stages_does_not_count(void** state) {
     flag_pass(f, f->commands, &shared);
     TRANSITION(f->commands, shared.texture, RENDER_TARGET, COPY_SOURCE);
     blit_pass(f, f->commands, &shared, &other);
-    expect_missing_barrier(f, "\"flag\"", "\"blit\"", "\"scene\"");
+    expect_race(f, "\"flag\"", "\"blit\"", "\"scene\"");
 }
 
 static void loaded_step_pass(Fixture* f, const Words* source, Words* target, bool load_target) {
     agfxComputePass* pass = agfxComputePassBegin(f->commands, load_target ? "scatter" : "gather");
     dispatch_loaded_step(f, pass, source, target, load_target);
     agfxComputePassEnd(pass);
-}
-
-static void run_race(Fixture* f) {
-    submit(f->queue, f->commands);
-    wait_for_queue(f, f->queue);
-    agfxCommandBufferReset(f->commands);
 }
 
 // Only there do shaders log what they reach.
@@ -90,19 +77,16 @@ static void races_through_loaded_handles_are_reported_once_they_have_run(void** 
 
     loaded_step_pass(f, &source, &shared, true);
     copy_pass(f->commands, &shared, &result);
-    run_race(f);
-    expect_message("missing-barrier", "\"particles\" is written in pass \"scatter\"", "\"copy\" (copy stage)");
+    expect_race(f, "\"particles\" is written in pass \"scatter\"", "\"copy\" (copy stage)");
 
     loaded_step_pass(f, &shared, &result, false);
     fill_pass(f, f->commands, &shared, 1);
-    run_race(f);
-    expect_message("missing-barrier", "\"particles\" is read in pass \"gather\"", "\"fill\"");
+    expect_race(f, "\"particles\" is read in pass \"gather\"", "\"fill\"");
 
     loaded_step_pass(f, &source, &shared, true);
     loaded_step_pass(f, &shared, &result, false);
     agfxBufferDestroy(f->device, shared.buffer);
-    run_race(f);
-    expect_message("missing-barrier", "\"particles\" is written in pass \"scatter\"", "\"gather\"");
+    expect_race(f, "\"particles\" is written in pass \"scatter\"", "\"gather\"");
 }
 
 static void loaded_handles_that_do_not_meet_need_no_barrier(void** state) {
@@ -126,20 +110,19 @@ static void a_view_that_is_destroyed_before_it_is_used_is_still_named(void** sta
     fill_pass(f, f->commands, &shared, 1);
     loaded_step_pass(f, &shared, &result, false);
     agfxBufferViewDestroy(f->device, view);
-    run_race(f);
-    expect_message("missing-barrier", "\"particles\"", "\"fill\"", "\"gather\"");
+    expect_race(f, "\"particles\"", "\"fill\"", "\"gather\"");
 }
 
 // Each thread reads a view of its own, and the last of them races.
 static void a_log_that_was_too_small_grows(void** state) {
-    enum { VIEWS = 5000, DISPATCHES = 8 };
+    enum { VIEWS = 5000, DISPATCHES = 64 };
     Fixture* f = *state;
     agfxDeviceCreateInfo info = fixture_device_info(f);
     info.syncMode = AGFX_SYNC_MODE_EXPLICIT;
     info.maxViews = VIEWS + FIXTURE_MAX_VIEWS;
     fixture_open(f, &info);
     only_with_access_logs();
-    Words calm = make_words(f, "calm"), raced = make_words(f, "raced");
+    Words calm = make_words(f, "calm"), raced = make_words(f, "raced"), apart = make_words(f, "apart");
     static uint32_t handles[VIEWS];
     for (size_t i = 0; i < VIEWS; i++) handles[i] = buffer_handle(f, i + 1 < VIEWS ? calm.buffer : raced.buffer, false);
     uint32_t table = buffer_handle(f, make_buffer(f, "table", handles, sizeof handles), false);
@@ -147,15 +130,15 @@ static void a_log_that_was_too_small_grows(void** state) {
     agfxComputePipeline* gather = shared_compute_pipeline(f, "gather", SHADER(gather_comp));
 
     for (int frame = 0; frame < 2; frame++) {
-        if (frame == 1) fill_pass(f, f->commands, &raced, 1);
+        fill_pass(f, f->commands, frame ? &raced : &apart, 1);
         agfxComputePass* pass = agfxComputePassBegin(f->commands, "gather");
         agfxComputePassSetUnorderedWrites(pass, true);
         for (int i = 0; i < DISPATCHES; i++)
             dispatch_kernel(pass, gather, (KernelConstants){table, sums, 0},
                             (agfxTextureRegion){.width = VIEWS, .height = 1, .depth = 1});
         agfxComputePassEnd(pass);
-        run_race(f);
-        if (frame == 0) expect_message("log-full", "larger log");
+        judge_race(f);
+        if (frame == 0) expect_message("log-full", "too many views", "larger log");
     }
     expect_message("missing-barrier", "\"raced\"", "\"fill\"", "\"gather\"");
 }
@@ -172,7 +155,7 @@ static void a_race_on_one_of_many_parts_is_reported(void** state) {
     TRANSITION_BUFFER(f->commands, parts.buffer, COPY_DEST, COPY_SOURCE);
     copy_pass(f->commands, &parts, &results[0]);
     step_pass(f, f->commands, &parts, &results[1]);
-    expect_missing_barrier(f, "\"scatter\"", "\"step\"", "\"parts\"");
+    expect_race(f, "\"scatter\"", "\"step\"", "\"parts\"");
 }
 
 static void a_frame_with_its_barriers_is_silent_and_right(void** state) {
@@ -216,7 +199,7 @@ static void the_states_of_depth_cover_its_resolve(void** state) {
         agfxRenderPassEnd(begin_pass(f->commands, "depth", NO_ATTACHMENT, attachment));
         if (has_barrier) TRANSITION(f->commands, resolved.texture, DEPTH_WRITE, COPY_SOURCE);
         copy_picture_pass(f->commands, &resolved, &copy);
-        if (!has_barrier) expect_missing_barrier(f, "written in pass \"depth\"", "\"copy picture\"", "\"resolved\"");
+        if (!has_barrier) expect_race(f, "written in pass \"depth\"", "\"copy picture\"", "\"resolved\"");
     }
     submit_and_wait(f);
     expect_picture(f, &copy);
@@ -321,7 +304,7 @@ static void a_new_mode_holds_from_the_next_recording(void** state) {
     assert_int_equal(agfxDeviceGetSyncMode(f->device), AGFX_SYNC_MODE_SERIAL);
     fill_pass(f, f->commands, &words[0], 1);
     step_pass(f, f->commands, &words[0], &words[1]);
-    expect_missing_barrier(f, "\"fill\"", "\"step\"", "\"a\"");
+    expect_race(f, "\"fill\"", "\"step\"", "\"a\"");
 
     agfxDeviceSetSyncMode(f->device, AGFX_SYNC_MODE_AUTOMATIC);
     uint32_t serial = barriers_between_independent_passes(f, words);

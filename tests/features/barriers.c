@@ -7,15 +7,6 @@
 
 static Fixture* open_explicit(Fixture* f) { return open_in_mode(f, AGFX_SYNC_MODE_EXPLICIT); }
 
-// Ends the recording and drops it: running it would be a race, which the validation layer may have seen too.
-static void drop_race(Fixture* f) {
-    agfxCommandBufferEnd(f->commands);
-    agfxCommandBufferReset(f->commands);
-    claim_layer_hazards();
-}
-
-#define expect_race(f, ...) (drop_race(f), expect_message("missing-barrier", __VA_ARGS__))
-
 // ---- Task and mesh shaders ----
 
 static void races_with_groups_are_reported_with_their_stage(void** state) {
@@ -126,7 +117,7 @@ static void races_on_either_buffer_of_a_bundle_are_reported(void** state) {
         append_pass(f, &bundle, (Slots){.count = 1});
         TRANSITION_BUNDLE(f, &bundle, UNORDERED_ACCESS, INDEX_BUFFER);
         execute_pass(f, &bundle, ALL_SLOTS);
-        drop_race(f);
+        judge_race(f);
         assert_int_equal(claim_messages("missing-barrier", (const char*[]){"\"bundle commands\"", "\"append\"", NULL}),
                          1);
         expect_message("missing-barrier", "\"bundle counts\"", "\"append\"", "\"execute\"");
@@ -141,6 +132,8 @@ static void what_indirect_dispatches_write_is_tracked(void** state) {
     Fixture* f = open_explicit(*state);
     Bundle bundle = make_bundle(f, DISPATCHES);
     Words other = make_words(f, "other");
+    produce(f, &bundle, 3);
+    TRANSITION_BUNDLE(f, &bundle, UNORDERED_ACCESS, INDIRECT_ARGUMENT);
     execute_pass(f, &bundle, ALL_SLOTS);
     copy_pass(f->commands, &bundle.tally, &other);
     expect_race(f, "\"tally\"", "\"execute\"", "\"copy\"");
@@ -235,13 +228,6 @@ static void a_compacted_size_may_be_written_in_either_state(void** state) {
     }
 }
 
-static void run_race(Fixture* f) {
-    submit(f->queue, f->commands);
-    wait_for_queue(f, f->queue);
-    agfxCommandBufferReset(f->commands);
-    claim_layer_hazards();
-}
-
 static void rays_that_race_with_a_build_are_reported_once_they_have_run(void** state) {
     Fixture* f = with_ray_tracing(open_explicit(*state));
     only_with_access_logs();
@@ -253,8 +239,7 @@ static void rays_that_race_with_a_build_are_reported_once_they_have_run(void** s
     for (TraceStage stage = IN_COMPUTE; stage <= IN_FRAGMENT; stage++) {
         build_pass(f, scene.structure);
         trace_pass(f, &scene, stage);
-        run_race(f);
-        expect_message("missing-barrier", "\"scene\" is written in pass \"build\"", "\"trace\"");
+        expect_race(f, "\"scene\" is written in pass \"build\"", "\"trace\"");
     }
 
     Shape unplaced = make_shape(f, "tree", LONG_INDICES, 2);
@@ -263,8 +248,68 @@ static void rays_that_race_with_a_build_are_reported_once_they_have_run(void** s
     trace_pass(f, &scene, IN_COMPUTE);
     build_pass(f, unplaced.structure);
     refit_pass(f, shape.structure, shape.structure);
-    run_race(f);
-    expect_message("missing-barrier", "\"rock\" is read in pass \"trace\"", "\"refit\"");
+    expect_race(f, "\"rock\" is read in pass \"trace\"", "\"refit\"");
+}
+
+// The first may be rebuilt beside the scene's rays, and the second may not.
+static void expect_rays_to_read(Fixture* f, const Scene* scene, const Shape* spared, const Shape* read,
+                                const char* name) {
+    trace_pass(f, scene, IN_COMPUTE);
+    build_pass(f, spared->structure);
+    submit_and_wait(f);
+    trace_pass(f, scene, IN_COMPUTE);
+    build_pass(f, read->structure);
+    expect_race(f, name, "is read in pass \"trace\"", "\"build\"");
+}
+
+static void rays_read_what_their_top_level_was_last_built_from(void** state) {
+    Fixture* f = with_ray_tracing(open_explicit(*state));
+    only_with_access_logs();
+    Shape rock = make_shape(f, "rock", LONG_INDICES, 2), tree = make_shape(f, "tree", LONG_INDICES, 2);
+    build_pass(f, rock.structure);
+    build_pass(f, tree.structure);
+    structure_barrier(f);
+    Scene scene = build_scene_of(f, &rock);
+    submit_and_wait(f);
+
+    // New instances count only from the next build that runs.
+    empty_scene(&scene);
+    place_at(&scene, &tree, 1, 2);
+    build_pass(f, scene.structure);
+    agfxCommandBufferEnd(f->commands);
+    agfxCommandBufferReset(f->commands);
+    expect_rays_to_read(f, &scene, &tree, &rock, "\"rock\"");
+
+    agfxDeviceSetSyncMode(f->device, AGFX_SYNC_MODE_AUTOMATIC);
+    agfxCommandBufferReset(f->commands);
+    refit_pass(f, scene.structure, scene.structure);
+    agfxDeviceSetSyncMode(f->device, AGFX_SYNC_MODE_EXPLICIT);
+    submit_and_wait(f);
+    expect_rays_to_read(f, &scene, &rock, &tree, "\"tree\"");
+}
+
+static void rays_through_a_copy_read_what_its_source_was_built_from(void** state) {
+    Fixture* f = with_ray_tracing(open_explicit(*state));
+    only_with_access_logs();
+    Shape rock = make_shape(f, "rock", LONG_INDICES, 2), tree = make_shape(f, "tree", LONG_INDICES, 2);
+    for (int compacts = 0; compacts < 2; compacts++) {
+        build_pass(f, rock.structure);
+        build_pass(f, tree.structure);
+        structure_barrier(f);
+        Scene source = build_scene_of(f, &rock), copy = build_scene_of(f, &tree);
+        submit_and_wait(f);
+
+        agfxComputePass* pass = agfxComputePassBegin(f->commands, "clone");
+        if (compacts) agfxComputePassCompactAccelerationStructure(pass, source.structure, copy.structure);
+        else agfxComputePassCopyAccelerationStructure(pass, source.structure, copy.structure);
+        agfxComputePassEnd(pass);
+        structure_barrier(f);
+        empty_scene(&source);
+        place_at(&source, &tree, 1, 2);
+        build_pass(f, source.structure);
+        submit_and_wait(f);
+        expect_rays_to_read(f, &copy, &tree, &rock, "\"rock\"");
+    }
 }
 
 static void races_with_builds_are_reported(void** state) {
@@ -380,6 +425,8 @@ int main(void) {
         UNOPENED_GPU_TEST(geometry_may_be_made_a_shader_resource_for_its_build),
         UNOPENED_GPU_TEST(a_compacted_size_may_be_written_in_either_state),
         UNOPENED_GPU_TEST(rays_that_race_with_a_build_are_reported_once_they_have_run),
+        UNOPENED_GPU_TEST(rays_read_what_their_top_level_was_last_built_from),
+        UNOPENED_GPU_TEST(rays_through_a_copy_read_what_its_source_was_built_from),
         UNOPENED_GPU_TEST(races_with_builds_are_reported),
         GPU_TEST(rays_in_any_stage_wait_for_a_build_and_hold_back_the_next),
         GPU_TEST(chains_on_either_side_of_a_timestamp_share_no_barrier),

@@ -128,10 +128,11 @@ static bool attempt_rays(Fixture* f, size_t failing) {
     return !can_compare_values() || memcmp(trace.hits, trace.expected, sizeof trace.expected) == 0;
 }
 
-// The shader is rewritten, and the barriers are judged both before and after the run.
+// The shader is rewritten, and the barriers are judged both before and after the run: two unresolved writes may meet.
 static bool attempt_audit(Fixture* f, size_t failing) {
     Words source = make_words(f, "source"), middle = make_words(f, "middle");
     KernelConstants constants = {source.read_handle, table_holding(f, middle.write_handle), 0};
+    uint32_t spare_table = table_holding(f, make_words(f, "spare").write_handle);
     agfxShaderModuleCreateInfo code = {(uint8_t*)loaded_target_comp, sizeof loaded_target_comp, "main",
                                        AGFX_SHADER_MODULE_TYPE_COMPUTE};
     agfxBuffer* readback = make_readback_buffer(f, WORDS_SIZE);
@@ -144,6 +145,8 @@ static bool attempt_audit(Fixture* f, size_t failing) {
     agfxComputePipeline* pipeline = info.computeShader ? agfxComputePipelineCreate(f->device, &info) : NULL;
     agfxComputePass* pass = pipeline ? agfxComputePassBegin(f->commands, "attempt") : NULL;
     if (!pass) return false;
+    dispatch_kernel(pass, pipeline, constants, WORD_GRID);
+    constants.target = spare_table;
     dispatch_kernel(pass, pipeline, constants, WORD_GRID);
     TRANSITION_BUFFER(f->commands, middle.buffer, UNORDERED_ACCESS, COPY_SOURCE);
     agfxComputePassCopyBufferToBuffer(pass, middle.buffer, readback, 0, 0, WORDS_SIZE);
@@ -166,6 +169,15 @@ static void each_allocation_for_meshes_and_queries_may_fail(void** state) {
 
 static void each_allocation_for_ray_tracing_may_fail(void** state) {
     fail_each_allocation(with_ray_tracing(*state), attempt_rays);
+}
+
+// A device that logs follows its top levels in every mode.
+static void each_allocation_for_following_top_levels_may_fail(void** state) {
+    Fixture* f = with_ray_tracing(open_in_mode(*state, AGFX_SYNC_MODE_EXPLICIT));
+    only_with_access_logs();
+    agfxDeviceSetSyncMode(f->device, AGFX_SYNC_MODE_AUTOMATIC);
+    agfxCommandBufferReset(f->commands);
+    fail_each_allocation(f, attempt_rays);
 }
 
 static void a_bundle_that_finds_too_few_view_slots_keeps_none(void** state) {
@@ -193,6 +205,7 @@ static void a_full_heap_of_top_levels_refuses_until_one_is_destroyed(void** stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        UNOPENED_GPU_TEST(each_allocation_for_following_top_levels_may_fail),
         UNOPENED_GPU_TEST(each_allocation_for_finding_missing_barriers_may_fail),
         GPU_TEST(each_allocation_for_indirect_dispatches_may_fail),
         GPU_TEST(each_allocation_for_meshes_and_queries_may_fail),

@@ -128,11 +128,10 @@ static void a_tabled_write_to_a_placed_buffer_waits_for_a_tabled_read_of_its_tex
 static void a_missing_barrier_between_aliases_names_both(void** state) {
     Fixture* f = *state;
     open_for_visits(f, AGFX_SYNC_MODE_EXPLICIT);
-    bool logs = agfxDeviceGetBackend(f->device) == AGFX_BACKEND_VULKAN;
     for (Way first = 0; first < WAY_COUNT; first++) {
         for (Way second = 0; second < WAY_COUNT; second++) {
             bool tabled = first == TABLED_BUFFER || second == TABLED_BUFFER;
-            if (tabled && !logs) continue;
+            if (tabled && !has_access_logs()) continue;
             agfxHeap* heap = make_visited_heap(f);
             Visit visits[2];
             for (int i = 0; i < 2; i++) {
@@ -144,12 +143,7 @@ static void a_missing_barrier_between_aliases_names_both(void** state) {
             submit_and_wait(f);
             record_read(f, f->commands, &visits[0]);
             record_write(f, f->commands, &visits[1]);
-            agfxCommandBufferEnd(f->commands);
-            if (tabled) agfxCommandQueueSubmit(f->queue, &f->commands, 1);
-            wait_for_queue(f, f->queue);
-            agfxCommandBufferReset(f->commands);
-            claim_layer_hazards();
-            expect_message("missing-barrier", way_name(first), "is read in pass", "its alias", way_name(second));
+            expect_race(f, way_name(first), "is read in pass", "its alias", way_name(second));
         }
     }
 }

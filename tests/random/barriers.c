@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "random/reference.h"
 #include "random/rng.h"
 
 static const agfxResourceState UAV = AGFX_RESOURCE_STATE_UNORDERED_ACCESS;
@@ -213,27 +214,41 @@ static bool has_built_in_barrier(const Program* program, uint32_t earlier, uint3
     return is_indirect_dispatch(&commands[later]) && (shader_flags(program, &commands[later]) & FLAG_WRITES_ARGUMENTS);
 }
 
-// A bundle's count may be 0, and a scissor may leave out the pixels that write.
-static bool surely_runs(const Command* command) {
-    return !is_indirect(command) && (command->kind != DRAW || (command->scissor.x == 0 && command->scissor.y == 0));
-}
-
-// A handle from the table is seen only if it is used. A render pass without draws may leave its attachments alone.
-static bool has_certain_accesses(const Program* program, uint32_t index, bool sees_loaded) {
+// A render pass without draws may leave its attachments alone.
+static bool has_certain_accesses(const Program* program, uint32_t index, bool logs) {
     const Command* command = &program->commands[index];
-    if (command->kind != BEGIN_RENDER) return command->loads == LOADS_NOTHING || (sees_loaded && surely_runs(command));
+    if (command->kind != BEGIN_RENDER) return logs || command->loads == LOADS_NOTHING;
     return index + 1 < program->command_count && command[1].kind == DRAW;
 }
 
-// Whether the commands touch the same words of the resource in a way that the library has to report if unordered.
-static bool is_reportable_hazard(const Command* earlier, const Command* later, uint32_t resource) {
-    bool are_draws_of_one_pass = later->kind == DRAW && earlier->pass == later->pass;
+// `word` is counted through the subresource.
+static bool touches_word(const Touches* touches, uint32_t command, const Access* access, uint32_t word) {
+    Region region = access->region;
+    if (!regions_overlap(region, (Region){region.in, word, 1, 1, 1})) return false;
+    return access->part == NO_SHADER_PART || touches->words[command][access->part][word - region.first];
+}
 
-    Accesses first = accesses_of(earlier);
-    Accesses second = accesses_of(later);
+// Without `touches`, a shader counts as touching all of its regions.
+static bool share_word(const Touches* touches, uint32_t earlier, const Access* a, uint32_t later, const Access* b) {
+    if (!regions_overlap(a->region, b->region)) return false;
+    for (uint32_t i = 0; touches && i < region_words(a->region); i++) {
+        uint32_t word = a->region.first + i / a->region.width * a->region.pitch + i % a->region.width;
+        if (touches_word(touches, earlier, a, word) && touches_word(touches, later, b, word)) return true;
+    }
+    return !touches;
+}
+
+// Whether the commands touch the same words of the resource in a way that the library has to report if unordered.
+static bool is_reportable_hazard(const Program* program, const Touches* touches, uint32_t earlier, uint32_t later,
+                                 uint32_t resource) {
+    const Command* commands = program->commands;
+    bool are_draws_of_one_pass = commands[later].kind == DRAW && commands[earlier].pass == commands[later].pass;
+
+    Accesses first = accesses_of(&commands[earlier]);
+    Accesses second = accesses_of(&commands[later]);
     for (const Access* a = first.items; a < first.items + first.count; a++) {
         for (const Access* b = second.items; b < second.items + second.count; b++) {
-            if (a->region.in.resource != resource || !regions_overlap(a->region, b->region)) continue;
+            if (a->region.in.resource != resource || !share_word(touches, earlier, a, later, b)) continue;
             bool writes_need_no_barrier = a->state == b->state && (a->state != UAV || are_draws_of_one_pass);
             if (a->writes && b->writes ? !writes_need_no_barrier : a->writes || b->writes) return true;
         }
@@ -241,31 +256,32 @@ static bool is_reportable_hazard(const Command* earlier, const Command* later, u
     return false;
 }
 
-static bool is_needed(const Program* program, const Barriers* barriers, const Barrier* barrier, bool sees_loaded) {
+static bool is_needed(const Program* program, const Barriers* barriers, const Barrier* barrier,
+                      const Touches* touches) {
     const Batch* batch = batch_of(program, barrier->before);
     if (program->commands[barrier->before].kind == HAND_OVER) return false;
 
     for (uint32_t earlier = batch->commands.first; earlier < barrier->before; earlier++) {
         for (uint32_t later = barrier->before; later < range_end(batch->commands); later++) {
-            if (!has_certain_accesses(program, earlier, sees_loaded) ||
-                !has_certain_accesses(program, later, sees_loaded))
+            if (!has_certain_accesses(program, earlier, touches != NULL) ||
+                !has_certain_accesses(program, later, touches != NULL))
                 continue;
             if (others_may_order(program, barriers, barrier, earlier, later)) continue;
             if (has_built_in_barrier(program, earlier, later)) continue;
-            if (is_reportable_hazard(&program->commands[earlier], &program->commands[later], barrier->on.resource)) {
-                return true;
-            }
+            if (is_reportable_hazard(program, touches, earlier, later, barrier->on.resource)) return true;
         }
     }
     return false;
 }
 
-bool remove_needed_barrier(const Program* program, bool sees_loaded, Barriers* barriers, Barrier* removed) {
+bool remove_needed_barrier(const Program* program, bool logs, Barriers* barriers, Barrier* removed) {
+    static Touches touches;
+    if (logs) find_touches(program, &touches);
     Rng rng = rng_from(~(uint64_t)program->seed);
     uint32_t start = rng_below(&rng, barriers->count);
     for (uint32_t i = 0; i < barriers->count; i++) {
         Barrier* barrier = &barriers->items[(start + i) % barriers->count];
-        if (!is_needed(program, barriers, barrier, sees_loaded)) continue;
+        if (!is_needed(program, barriers, barrier, logs ? &touches : NULL)) continue;
 
         *removed = *barrier;
         barriers->count--;

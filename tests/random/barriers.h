@@ -32,7 +32,8 @@ bool needs_aliasing_barrier(const Program* program, const Command* hand_over);
 void choose_barriers(agfxSyncMode mode, const Program* program, Barriers* barriers);
 
 // Takes one out of the explicit barriers such that a hazard on its resource is certainly left unordered.
-// False if there is none of which that can be said. `sees_loaded` lets handles from the table count.
-bool remove_needed_barrier(const Program* program, bool sees_loaded, Barriers* barriers, Barrier* removed);
+// False if there is none of which that can be said. With `logs`, the library goes by what shaders really touch.
+// Without, it goes by their views, and cannot see handles from the table.
+bool remove_needed_barrier(const Program* program, bool logs, Barriers* barriers, Barrier* removed);
 
 #endif

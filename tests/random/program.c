@@ -47,15 +47,16 @@ typedef enum Effect { READS, UPDATES, OVERWRITES } Effect;
 
 static void add_region(Accesses* accesses, Region region, agfxResourceState state, Effect effect) {
     if (region.width == 0) return;
-    accesses->items[accesses->count++] =
-        (Access){region, {region.in.mip, 1}, {region.in.layer, 1}, state, effect != READS, effect == OVERWRITES};
+    accesses->items[accesses->count++] = (Access){
+        NO_SHADER_PART, region, {region.in.mip, 1}, {region.in.layer, 1}, state, effect != READS, effect == OVERWRITES};
 }
 
-static void add_operand(Accesses* accesses, const Operand* operand, agfxResourceState state, Effect effect) {
+static void add_operand(Accesses* accesses, Part part, const Operand* operand, agfxResourceState state, Effect effect) {
     if (operand->via == VIA_NOTHING) return;
     if (operand->via == VIA_CONSTANT) state = AGFX_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER;
     if (operand->via == VIA_STORAGE) state = AGFX_RESOURCE_STATE_UNORDERED_ACCESS;
     add_region(accesses, operand->region, state, effect);
+    accesses->items[accesses->count - 1].part = part;
     accesses->items[accesses->count - 1].mips = operand->view_mips;
     accesses->items[accesses->count - 1].layers = operand->view_layers;
 }
@@ -68,14 +69,15 @@ Accesses accesses_of(const Command* command) {
                    command->attachments[slot].clears ? OVERWRITES : UPDATES);
     }
     add_region(&accesses, command->slots, AGFX_RESOURCE_STATE_INDIRECT_ARGUMENT, READS);
+    if (is_indirect(command) && command->kind == DISPATCH) accesses.items[accesses.count - 1].part = SLOTS;
     add_region(&accesses, command->counter, AGFX_RESOURCE_STATE_INDIRECT_ARGUMENT, READS);
     add_region(&accesses, command->indices, AGFX_RESOURCE_STATE_INDEX_BUFFER, READS);
-    add_operand(&accesses, &command->sources[0], AGFX_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE, READS);
-    add_operand(&accesses, &command->sources[1],
+    add_operand(&accesses, FIRST_SOURCE, &command->sources[0], AGFX_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE, READS);
+    add_operand(&accesses, SECOND_SOURCE, &command->sources[1],
                 command->kind == DRAW ? AGFX_RESOURCE_STATE_PIXEL_SHADER_RESOURCE
                                       : AGFX_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE,
                 READS);
-    add_operand(&accesses, &command->destination, AGFX_RESOURCE_STATE_UNORDERED_ACCESS,
+    add_operand(&accesses, DESTINATION, &command->destination, AGFX_RESOURCE_STATE_UNORDERED_ACCESS,
                 command->kind == DISPATCH && !command->accumulates && !is_indirect(command) ? OVERWRITES : UPDATES);
     add_region(&accesses, command->from, AGFX_RESOURCE_STATE_COPY_SOURCE, READS);
     add_region(&accesses, command->to, AGFX_RESOURCE_STATE_COPY_DEST, OVERWRITES);

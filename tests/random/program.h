@@ -168,7 +168,11 @@ typedef struct Memory {
     uint32_t words[MAX_RESOURCES][MAX_RESOURCE_WORDS];
 } Memory;
 
+// What a shader uses a region as. The library's own shader reads the slots of a bundle of dispatches.
+typedef enum Part { FIRST_SOURCE, SECOND_SOURCE, DESTINATION, SLOTS, NO_SHADER_PART } Part;
+
 typedef struct Access {
+    Part part;
     Region region;
     Range mips, layers; // All that a view holds, as nobody else can tell what a shader takes from it.
     agfxResourceState state;

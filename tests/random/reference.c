@@ -6,10 +6,13 @@
 typedef struct Machine {
     const Program* program;
     Memory* memory;
+    Touches* touches; // May be NULL.
+    uint32_t command;
 } Machine;
 
 // A source, with the result of its delay, which is the same for every thread.
 typedef struct Source {
+    Part part;
     const Operand* operand;
     uint32_t state;
 } Source;
@@ -18,14 +21,20 @@ static uint32_t* word_at(Machine m, Region region, uint32_t index) {
     return &m.memory->words[region.in.resource][word_offset(m.program, region, index)];
 }
 
-static Source source_of(const Command* command, int which) {
-    return (Source){&command->sources[which], spin(command->salt, command->delays[which])};
+static uint32_t* touch(Machine m, Part part, Region region, uint32_t index) {
+    if (m.touches) m.touches->words[m.command][part][index] = true;
+    return word_at(m, region, index);
+}
+
+static Source source_of(const Command* command, Part which) {
+    return (Source){which, &command->sources[which], spin(command->salt, command->delays[which])};
 }
 
 static uint32_t contribution(Machine m, Source source, uint32_t index) {
     Region region = source.operand->region;
     uint32_t word = 0;
-    if (source.operand->via != VIA_NOTHING) word = *word_at(m, region, (index + (source.state >> 16)) % region.width);
+    if (source.operand->via != VIA_NOTHING)
+        word = *touch(m, source.part, region, (index + (source.state >> 16)) % region.width);
     return stir(stir(source.state, index), word);
 }
 
@@ -33,17 +42,18 @@ static uint32_t contribution(Machine m, Source source, uint32_t index) {
 static bool read_slot(Machine m, const Command* command, uint32_t index, void* slot, uint32_t size) {
     uint32_t first = index * size / WORD_SIZE;
     if (index >= *word_at(m, command->counter, 0) || first >= command->slots.width) return false;
-    memcpy(slot, word_at(m, command->slots, first), size);
+    for (uint32_t i = 0; i < size / WORD_SIZE; i++)
+        memcpy((char*)slot + i * WORD_SIZE, touch(m, SLOTS, command->slots, first + i), WORD_SIZE);
     return true;
 }
 
 static void run_threads(Machine m, const Command* dispatch, Range threads) {
-    Source first = source_of(dispatch, 0);
-    Source second = source_of(dispatch, 1);
+    Source first = source_of(dispatch, FIRST_SOURCE);
+    Source second = source_of(dispatch, SECOND_SOURCE);
     Region destination = dispatch->destination.region;
     for (uint32_t i = 0; i < threads.count && i < destination.width; i++) {
         uint32_t index = (threads.first + i) % destination.width;
-        uint32_t* word = word_at(m, destination, index);
+        uint32_t* word = touch(m, DESTINATION, destination, index);
         uint32_t value = stir(contribution(m, first, index), contribution(m, second, index + 1));
         *word = destination_word(shader_flags(m.program, dispatch), dispatch->accumulates ? stir(value, *word) : value);
     }
@@ -83,7 +93,7 @@ static void run_fragment(Machine m, const Command* draw, Source source, uint32_t
     uint32_t value = stir(vertex_value, contribution(m, source, pixel + 1));
     Region destination = draw->destination.region;
     if (pixel < destination.width)
-        *word_at(m, destination, pixel) = destination_word(shader_flags(m.program, draw), value);
+        *touch(m, DESTINATION, destination, pixel) = destination_word(shader_flags(m.program, draw), value);
 
     // The shader sets the depth, so the test comes after its storage write.
     Region depth = begin->attachments[OUTPUT_DEPTH].region;
@@ -103,8 +113,8 @@ static uint32_t index_at(Machine m, Region indices, uint32_t position) {
 
 // `vertices` counts indices if the draw has any, and `offset` is added to those.
 static void run_points(Machine m, const Command* draw, Range vertices, uint32_t offset) {
-    Source vertex = source_of(draw, 0);
-    Source fragment = source_of(draw, 1);
+    Source vertex = source_of(draw, FIRST_SOURCE);
+    Source fragment = source_of(draw, SECOND_SOURCE);
     Rect area = m.program->commands[draw->pass].area;
     for (uint32_t i = vertices.first; i < range_end(vertices); i++) {
         uint32_t index = is_indexed(draw) ? index_at(m, draw->indices, i) + offset : i;
@@ -114,9 +124,9 @@ static void run_points(Machine m, const Command* draw, Range vertices, uint32_t 
 }
 
 static void run_triangle(Machine m, const Command* draw) {
-    Source fragment = source_of(draw, 1);
+    Source fragment = source_of(draw, SECOND_SOURCE);
     Rect area = m.program->commands[draw->pass].area;
-    uint32_t vertex_value = contribution(m, source_of(draw, 0), 0);
+    uint32_t vertex_value = contribution(m, source_of(draw, FIRST_SOURCE), 0);
     for (uint32_t pixel = 0; pixel < area.width * area.height; pixel++)
         run_fragment(m, draw, fragment, pixel, vertex_value);
 }
@@ -150,6 +160,7 @@ static void run_batch(Machine m, const Batch* batch) {
     }
     for (uint32_t i = batch->commands.first; i < range_end(batch->commands); i++) {
         const Command* command = &m.program->commands[i];
+        m.command = i;
         switch (command->kind) {
         case BEGIN_COMPUTE:
         case HAND_OVER:
@@ -163,7 +174,15 @@ static void run_batch(Machine m, const Batch* batch) {
     }
 }
 
-void run_reference(const Program* program, Memory* memory) {
-    fill_first_contents(program, memory);
-    for (uint32_t i = 0; i < program->batch_count; i++) run_batch((Machine){program, memory}, &program->batches[i]);
+static void run_program(Machine m) {
+    fill_first_contents(m.program, m.memory);
+    for (uint32_t i = 0; i < m.program->batch_count; i++) run_batch(m, &m.program->batches[i]);
+}
+
+void run_reference(const Program* program, Memory* memory) { run_program((Machine){program, memory, .touches = NULL}); }
+
+void find_touches(const Program* program, Touches* touches) {
+    static Memory memory;
+    memset(touches->words, 0, program->command_count * sizeof *touches->words);
+    run_program((Machine){program, &memory, .touches = touches});
 }

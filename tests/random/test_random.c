@@ -109,12 +109,11 @@ static void a_missing_barrier_is_reported(void** state) {
     Run* run = *state;
     only_if_configured(wants_validation(), "validation");
     open_device(run, true);
-    bool sees_loaded = agfxDeviceGetBackend(run->f->device) == AGFX_BACKEND_VULKAN;
 
     for (uint32_t i = 0, tested = 0; tested < run->program_count; i++) {
         start_program(run, i);
         Barrier removed;
-        if (remove_needed_barrier(&run->program, sees_loaded, &run->barriers, &removed)) {
+        if (remove_needed_barrier(&run->program, has_access_logs(), &run->barriers, &removed)) {
             execute_program(run);
             // The layer sees some of these hazards too.
             claim_layer_hazards();

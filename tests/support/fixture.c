@@ -135,3 +135,13 @@ agfxSubmitStatistics submit_and_wait(Fixture* f) {
     expect_no_messages();
     return queue_statistics(f->queue);
 }
+
+void judge_race(Fixture* f) {
+    agfxCommandBufferEnd(f->commands);
+    if (has_access_logs()) {
+        agfxCommandQueueSubmit(f->queue, &f->commands, 1);
+        wait_for_queue(f, f->queue);
+    }
+    agfxCommandBufferReset(f->commands);
+    claim_layer_hazards();
+}

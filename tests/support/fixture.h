@@ -63,5 +63,9 @@ void wait_for_queue(Fixture* f, agfxCommandQueue* queue);
 agfxSubmitStatistics queue_statistics(agfxCommandQueue* queue);
 // Runs f->commands to completion, fails on an unclaimed message, and opens recording again.
 agfxSubmitStatistics submit_and_wait(Fixture* f);
+// Has f->commands judged for missing barriers, and opens recording again. It runs only where shaders log their
+// accesses.
+void judge_race(Fixture* f);
+#define expect_race(f, ...) (judge_race(f), expect_message("missing-barrier", __VA_ARGS__))
 
 #endif

@@ -40,9 +40,7 @@ void only_if_configured(bool configured, const char* configuration) {
     skip_unless(configured, "another configuration", configuration);
 }
 
-void only_with_access_logs(void) {
-    only_if_configured(backend_under_test() == AGFX_BACKEND_VULKAN, "shaders that log their accesses");
-}
+void only_with_access_logs(void) { only_if_configured(has_access_logs(), "shaders that log their accesses"); }
 
 void only_with_real_descriptor_heaps(void) {
     const char* settings = getenv("VKD3D_CONFIG");

@@ -20,7 +20,8 @@ void only_on(agfxBackend backend);
 // For a case that has no meaning in some of the configurations that its program runs in.
 void only_if_configured(bool configured, const char* configuration);
 
-// Only on Vulkan do shaders log what they reach through loaded handles.
+// Only on Vulkan do shaders log what they really access.
+static inline bool has_access_logs(void) { return backend_under_test() == AGFX_BACKEND_VULKAN; }
 void only_with_access_logs(void);
 
 // Wine's quick devices copy descriptors as commands are recorded, and only so many. A program with a case that needs

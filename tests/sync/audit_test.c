@@ -35,7 +35,8 @@ static void generate(Program* program, uint64_t seed) {
             access->begin = rng_below(&rng, SIZE);
             access->end = access->begin + 1 + rng_below(&rng, SIZE / 2);
             access->writes = rng_below(&rng, 2);
-            access->unordered = access->writes && rng_below(&rng, 2);
+            access->atomic = access->writes && rng_below(&rng, 3) == 0;
+            access->unordered = rng_below(&rng, access->writes ? 2 : 4) == 0;
         }
     }
 }
@@ -53,16 +54,27 @@ static bool is_ordered(const Program* program, const AuditAccess* earlier, const
 
 static bool race(const Program* program, const AuditAccess* a, const AuditAccess* b) {
     bool conflict = a->node < b->node && a->resource == b->resource && a->begin < b->end && b->begin < a->end &&
-                    (a->writes || b->writes) && !(a->unordered && b->unordered && a->node >= b->group);
+                    (a->writes || b->writes) && !(a->atomic && b->atomic) &&
+                    !(a->unordered && b->unordered && a->node >= b->group);
     return conflict && !is_ordered(program, a, b);
 }
 
-static bool is_reported(const Audit* audit, const AuditAccess* later) {
-    for (uint32_t i = 0; i < audit->missing.count; i++)
-        if (audit->missing.items[i].later->node == later->node &&
-            audit->missing.items[i].later->resource == later->resource)
+// With `spanned`, the report must also leave room for the earlier access.
+static bool is_reported(const Audit* audit, const AuditAccess* earlier, const AuditAccess* later, bool spanned) {
+    for (uint32_t i = 0; i < audit->missing.count; i++) {
+        const MissingBarrier* missing = &audit->missing.items[i];
+        bool spans = missing->first_unordered <= earlier->node && earlier->node <= missing->earlier->node;
+        if (missing->later->node == later->node && missing->later->resource == later->resource && (spans || !spanned))
             return true;
+    }
     return false;
+}
+
+static void expect_races_reported(const Program* program, const Audit* audit, bool spanned) {
+    const AuditAccess* end = program->accesses + program->access_count;
+    for (const AuditAccess* later = program->accesses; later < end; later++)
+        for (const AuditAccess* earlier = program->accesses; earlier < later; earlier++)
+            if (race(program, earlier, later)) assert_true(is_reported(audit, earlier, later, spanned));
 }
 
 static bool is_real(const Program* program, const MissingBarrier* missing) {
@@ -89,10 +101,9 @@ static void every_race_is_reported_and_nothing_else(void** state) {
         assert_true(agfx_audit(&audit, program.barriers, program.barrier_count));
 
         for (uint32_t i = 0; i < audit.missing.count; i++) assert_true(is_real(&program, &audit.missing.items[i]));
-        for (uint32_t later = 0; later < program.access_count; later++)
-            for (uint32_t earlier = 0; earlier < later; earlier++)
-                if (race(&program, &program.accesses[earlier], &program.accesses[later]))
-                    assert_true(is_reported(&audit, &program.accesses[later]));
+        expect_races_reported(&program, &audit, true);
+        agfx_audit_drop_repeats(&audit);
+        expect_races_reported(&program, &audit, false);
         clean += audit.missing.count == 0;
     }
     assert_in_range(clean, PROGRAMS / 20, PROGRAMS - PROGRAMS / 20);

@@ -38,16 +38,16 @@ static bool has_debugger(const Vulkan* vk) {
     return false;
 }
 
-// The descriptors of one kind that a pipeline may reach, less slot 0 and one for a log or a texel buffer.
+// The descriptors of one kind that a pipeline may reach, less slot 0 and two for a log or a texel buffer.
 #define MOST(has, kind)                                                                                                \
     (max_u32(min_u32((has).maxPerStageDescriptorUpdateAfterBind##kind, (has).maxDescriptorSetUpdateAfterBind##kind),   \
-             2) -                                                                                                      \
-     2)
+             3) -                                                                                                      \
+     3)
 
 // Without mutable descriptors, a handle takes a slot in the binding of every kind.
 static uint32_t fit_views(const Vulkan* vk, const Properties* has, uint32_t wanted) {
     // Besides the heaps, a slot 0 in each binding, and a log.
-    enum { OTHER_DESCRIPTORS = MAX_SAMPLERS + MAX_TOP_LEVELS + MAX_COLOR_ATTACHMENTS + BINDING_COUNT + 1 };
+    enum { OTHER_DESCRIPTORS = MAX_SAMPLERS + MAX_TOP_LEVELS + MAX_COLOR_ATTACHMENTS + BINDING_COUNT + 2 };
     uint32_t total =
         min_u32(has->v12.maxPerStageUpdateAfterBindResources, has->v12.maxUpdateAfterBindDescriptorsInAllPools);
     uint32_t bindings = vk->has_mutable_views ? 1 : 3 + vk->has_uniform_views;

@@ -246,11 +246,6 @@ static void replay(Encoder* encoder, const Stream* stream, uint32_t node) {
     }
 }
 
-static VkPipelineBindPoint bind_point(const Stream* stream, uint32_t node) {
-    const Command* first = next_command(stream, node, NULL);
-    return first && first->opcode == OP_BEGIN_RENDER ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
-}
-
 void agfx_vk_encode_plan(Encoder* encoder, Recording* recording, const Stream* stream, const SyncPlan* plan) {
     Vulkan* vk = encoder->vk;
     const VulkanRecording* native = recording->native;
@@ -262,7 +257,7 @@ void agfx_vk_encode_plan(Encoder* encoder, Recording* recording, const Stream* s
         for (uint32_t at = 0; at < step->node_count; at++) {
             uint32_t node = plan->order.items[step->first_node + at];
             if (encoder->labels) set_label(encoder, agfx_pass_of_node(stream, node));
-            if (recording->log) agfx_vk_bind_log(vk, native, bind_point(stream, node), node);
+            if (vk->log_layout) agfx_vk_bind_log(encoder, recording, stream, node);
             replay(encoder, stream, node);
         }
     }

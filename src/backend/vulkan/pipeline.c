@@ -14,9 +14,7 @@ static bool create_module(Call call, agfxShaderModule* module, const uint32_t* c
 }
 
 bool agfx_vk_create_module(Call call, agfxShaderModule* module, const ShaderCode code[SHADER_FORMAT_COUNT]) {
-    const Reflection* reflection = &module->reflection;
-    bool has_unresolved = reflection->unresolved.reads || reflection->unresolved.writes || reflection->traces_rays;
-    bool watches = has_unresolved && call.device->capabilities.logs_accesses;
+    bool watches = call.device->capabilities.logs_accesses && agfx_vk_reaches_resources(&module->reflection);
     bool rewrites = agfx_vk_needs_rewriting(module);
     ShaderCode spirv = code[SHADER_SPIRV];
     if (!watches && !rewrites) return create_module(call, module, spirv.data, spirv.size);

@@ -73,11 +73,11 @@ bool agfx_vk_encode(Call call, Recording* recording, const Stream* stream, const
         plan && stream->words.count <= MAX_KEPT_WORDS && !recording->log && !recording->back_buffers.count;
     if (!plan) return true;
     if (!agfx_vk_prepare_queries(call, recording)) return false;
+    if (call.device->blank_log && !agfx_vk_prepare_log(call, recording)) return false;
     if (recording->encodes_at_submit) return keep_commands(call, native, stream, plan);
 
     native->has_body = true;
-    if ((recording->log && !agfx_vk_prepare_log(call, recording)) || !begin(call, &native->tail, native->body))
-        return false;
+    if (!begin(call, &native->tail, native->body)) return false;
     agfx_vk_encode_plan(&native->tail, recording, stream, plan);
     return true;
 }

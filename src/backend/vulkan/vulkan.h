@@ -109,6 +109,7 @@ typedef struct Encoder {
     Vulkan* vk;
     VkCommandBuffer commands;
     const Pipeline* pipelines[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
+    VkDescriptorSet logs[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
     Layout layout; // Of the latest pipeline.
     const ViewCommand* view;
     const VkQueryPool* queries;
@@ -130,6 +131,7 @@ typedef struct VulkanRecording {
     VkPipelineStageFlags2 window_stages; // Where the body's transitions of windows' images start.
     VkDescriptorPool log_pool;
     VkDescriptorSet log_set;
+    bool has_blank_log; // In that set.
 } VulkanRecording;
 
 struct VulkanWindow {
@@ -275,7 +277,8 @@ uint64_t agfx_vk_read_query(agfxDevice* device, const Recording* recording, Quer
 // watch.c
 VkResult agfx_vk_create_log_layout(Vulkan* vk);
 bool agfx_vk_prepare_log(Call call, const Recording* recording);
-void agfx_vk_bind_log(const Vulkan* vk, const VulkanRecording* native, VkPipelineBindPoint point, uint32_t node);
+void agfx_vk_bind_log(Encoder* encoder, const Recording* recording, const Stream* stream, uint32_t node);
+bool agfx_vk_reaches_resources(const Reflection* reflection);
 // Makes the log visible to the CPU.
 void agfx_vk_show_log(const Vulkan* vk, const VulkanRecording* native);
 
