@@ -102,6 +102,21 @@ add_api_test(native general optimal)
 add_api_test(debug_names optimal)
 add_api_test(pipeline_caches optimal)
 
+# Bare and unoptimised, so that calls and unused loads stay.
+add_api_test(real_accesses general optimal)
+foreach(stage comp frag)
+    agfx_embed_spirv(api_real_accesses touch_${stage} shaders/touch.glsl FLAGS -S ${stage} -DSTAGE_${stage})
+    agfx_embed_spirv(api_real_accesses touch_loaded_${stage} shaders/touch.glsl FLAGS -S ${stage} -DSTAGE_${stage} -DLOADED)
+endforeach()
+agfx_embed_spirv(api_real_accesses fields_comp shaders/fields.comp)
+agfx_embed_spirv(api_real_accesses in_place_comp shaders/step_in_place.comp)
+find_program(AGFX_SPIRV_AS spirv-as REQUIRED)
+set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/passed_pointers.spvasm)
+add_custom_command(OUTPUT passed_pointers.spv DEPENDS ${source} VERBATIM
+                   COMMAND ${AGFX_SPIRV_AS} --target-env vulkan1.1 -o passed_pointers.spv ${source})
+target_sources(api_real_accesses PRIVATE passed_pointers.spv)
+target_compile_definitions(api_real_accesses PRIVATE ASSEMBLED="${CMAKE_CURRENT_BINARY_DIR}")
+
 find_package(Vulkan REQUIRED)
 target_link_libraries(api_native PRIVATE Vulkan::Vulkan)
 # A linked loader reads its settings before the fixture can make this one.

@@ -74,9 +74,9 @@ static bool allocation_failed(Fixture* f) {
     return true;
 }
 
-static void each_allocation_in_opening_a_device_may_fail(void** state) {
-    Fixture* f = *state;
+static void fail_each_allocation_in_opening(Fixture* f, agfxSyncMode mode) {
     agfxDeviceCreateInfo info = fixture_device_info(f);
+    info.syncMode = mode;
     size_t failures = 0;
     for (;; failures++) {
         fail_nth_allocation(&f->allocator, failures + 1);
@@ -87,6 +87,15 @@ static void each_allocation_in_opening_a_device_may_fail(void** state) {
     }
     assert_non_null(f->device);
     assert_true(failures > 0);
+}
+
+static void each_allocation_in_opening_a_device_may_fail(void** state) {
+    fail_each_allocation_in_opening(*state, AGFX_SYNC_MODE_AUTOMATIC);
+}
+
+static void each_allocation_in_opening_a_device_that_logs_may_fail(void** state) {
+    only_with_access_logs();
+    fail_each_allocation_in_opening(*state, AGFX_SYNC_MODE_EXPLICIT);
 }
 
 // Runs a frame on new objects as far as they can be made. The queue waits for the CPU, and so has to store its work.
@@ -137,6 +146,7 @@ int main(void) {
         GPU_TEST(a_full_sampler_heap_refuses_until_a_sampler_is_destroyed),
         GPU_TEST(resources_larger_than_any_memory_are_refused),
         UNOPENED_GPU_TEST(each_allocation_in_opening_a_device_may_fail),
+        UNOPENED_GPU_TEST(each_allocation_in_opening_a_device_that_logs_may_fail),
         UNOPENED_GPU_TEST(each_allocation_in_a_whole_frame_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

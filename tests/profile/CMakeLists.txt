@@ -44,7 +44,7 @@ endif()
 # Of those left out, api_device expects the default heap whole, and api_debug_names needs the validation layer off.
 set(api alias_barriers aliases bad_commands bad_objects buffers capabilities copies declared_uses exhaustion
         explicit_mode formats hardware_queues hazards heaps lifetimes memory_exhaustion multisampling offscreen
-        pipeline_caches queues raster samplers states statistics stencil textures threads transients)
+        pipeline_caches queues raster real_accesses samplers states statistics stencil textures threads transients)
 list(TRANSFORM api PREPEND api_)
 add_profile_tests(graphics ${api} ez_bad_input ez_constants ez_frames ez_mips ez_resources)
 set(features bad_input bad_structures barriers indirect meshes queries structures)
