@@ -95,12 +95,12 @@ static uint32_t scalar_bytes(const Module* module, const Instruction* type) {
     return word_of(type, 2) / 8;
 }
 
-static uint32_t matrix_stride(const Followed* pointer) {
+static uint32_t matrix_stride(const Route* pointer) {
     return pointer->member ? pointer->member->numbers[DECORATION_MATRIX_STRIDE] : 0;
 }
 
 // The distance between the elements of an array, a matrix or a vector that the pointer is about to enter.
-static uint32_t enter_sequence(const Watcher* watcher, const Instruction* type, Followed* pointer) {
+static uint32_t enter_sequence(const Watcher* watcher, const Instruction* type, Route* pointer) {
     if (is_array(type)) return decorations_of(watcher, type)->numbers[DECORATION_ARRAY_STRIDE];
     bool is_matrix = type->opcode == SpvOpTypeMatrix, was_strided = pointer->is_strided;
     pointer->is_strided = is_matrix && pointer->member && has_decoration(pointer->member, DECORATION_ROW_MAJOR);
@@ -113,14 +113,14 @@ static uint32_t add_steps(Watcher* watcher, uint32_t start, const Instruction* i
     return WORD_OP(IAdd, start, WORD_OP(IMul, steps, constant(watcher, stride)));
 }
 
-static void follow_chain(Watcher* watcher, Followed* pointer) {
+static void follow_chain(Watcher* watcher, uint32_t place, Route* pointer) {
     const Module* module = module_of(watcher);
     const Instruction *base = operand(watcher, 3), *type = pointee_of(module, base);
     uint32_t view = WORD_OP(CompositeExtract, place_of(watcher, base), PLACE_VIEW);
     uint32_t cell = WORD_OP(CompositeExtract, place_of(watcher, base), PLACE_CELL), next = 4;
-    pointer->member = followed_of(watcher, base)->member;
-    pointer->is_strided = followed_of(watcher, base)->is_strided;
+    *pointer = followed_of(watcher, base)->route;
     if (watcher->before->opcode == SpvOpPtrAccessChain) {
+        pointer->handle = NULL;
         uint32_t stride = decorations_of(watcher, type_of(module, base))->numbers[DECORATION_ARRAY_STRIDE];
         if (is_descriptor(watcher, type)) view = add_steps(watcher, view, operand(watcher, next++), 1);
         else cell = add_steps(watcher, cell, operand(watcher, next++), stride);
@@ -135,27 +135,29 @@ static void follow_chain(Watcher* watcher, Followed* pointer) {
             cell = WORD_OP(IAdd, cell, constant(watcher, pointer->member->numbers[DECORATION_OFFSET]));
         } else if (is_array(type) && is_descriptor(watcher, part)) {
             view = index_word(watcher, index);
+            pointer->handle = index;
+            pointer->in_constants = word_of(type_of(module, base), 2) == SpvStorageClassUniform &&
+                                    has_decoration(decorations_of(watcher, part), DECORATION_BLOCK);
         } else {
             cell = add_steps(watcher, cell, index, enter_sequence(watcher, type, pointer));
         }
         type = part;
     }
     uint32_t zero = constant(watcher, 0);
-    EMIT(SpvOpCompositeConstruct, watcher->place_type, pointer->place, view, zero, cell, zero);
+    EMIT(SpvOpCompositeConstruct, watcher->place_type, place, view, zero, cell, zero);
 }
 
 static uint64_t bytes_behind(const Watcher* watcher, const Instruction* pointer) {
     const Module* module = module_of(watcher);
-    const Followed* followed = followed_of(watcher, pointer);
+    const Route* route = &followed_of(watcher, pointer)->route;
     const Instruction* type = pointee_of(module, pointer);
     Extent extent =
         watcher->extents[is_type(type) && type < watcher->editor->first_function ? index_of(module, type) : 0];
     if (!extent.has_layout || extent.may_grow) return 0;
     if (extent.last_matrix)
-        return followed->member ? extent.bytes + agfx_spirv_matrix_bytes(module, extent.last_matrix, followed->member)
-                                : 0;
-    if (!followed->is_strided) return extent.bytes;
-    return (word_of(type, 3) - 1ull) * matrix_stride(followed) + scalar_bytes(module, type);
+        return route->member ? extent.bytes + agfx_spirv_matrix_bytes(module, extent.last_matrix, route->member) : 0;
+    if (!route->is_strided) return extent.bytes;
+    return (word_of(type, 3) - 1ull) * matrix_stride(route) + scalar_bytes(module, type);
 }
 
 uint32_t agfx_watch_cell_count(const Watcher* watcher, const Instruction* pointer) {
@@ -277,16 +279,16 @@ void agfx_watch_follow(Watcher* watcher) {
     if (!followed->place) return;
     switch (instruction->opcode) {
     case SpvOpCopyObject:
-        followed->member = followed_of(watcher, operand(watcher, 3))->member;
-        followed->is_strided = followed_of(watcher, operand(watcher, 3))->is_strided;
-        break;
+    case SpvOpSampledImage:
+    case SpvOpImage:
     case SpvOpLoad:
+        followed->route = followed_of(watcher, operand(watcher, 3))->route;
         if (operand(watcher, 3)->opcode == SpvOpVariable)
             load_place(watcher, operand(watcher, 3), followed->place, instruction);
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain: follow_chain(watcher, followed); break;
+    case SpvOpPtrAccessChain: follow_chain(watcher, followed->place, &followed->route); break;
     case SpvOpImageTexelPointer: follow_texel_pointer(watcher, followed->place); break;
     case SpvOpSelect: follow_select(watcher, followed->place); break;
     case SpvOpPhi: follow_phi(watcher, followed->place); break;

@@ -34,7 +34,18 @@ static uint32_t operand_place(const Watcher* watcher, uint32_t index) {
     return followed_of(watcher, operand_of(&watcher->editor->module, watcher->before, index))->place;
 }
 
+// Each call makes a shader slower to compile, and a block often reads one texture or constant buffer many times.
+static bool repeats_read(const Watcher* watcher, uint32_t index) {
+    const Instruction* handle =
+        followed_of(watcher, operand_of(&watcher->editor->module, watcher->before, index))->route.handle;
+    if (!handle) return false;
+    bool repeats = followed_of(watcher, handle)->read_in == watcher->block;
+    followed_of(watcher, handle)->read_in = watcher->block;
+    return repeats;
+}
+
 static void log_view(Watcher* watcher, uint32_t index, WatchedUse use) {
+    if (use == WATCHED_READ && repeats_read(watcher, index)) return;
     if (operand_place(watcher, index)) log_cells(watcher, operand_place(watcher, index), 0, use);
 }
 
@@ -42,9 +53,11 @@ static void log_view(Watcher* watcher, uint32_t index, WatchedUse use) {
 static void log_pointer(Watcher* watcher, uint32_t index, WatchedUse use) {
     const Module* module = &watcher->editor->module;
     const Instruction *pointer = operand_of(module, watcher->before, index), *type = type_of(module, pointer);
-    if (operand_place(watcher, index) && type->opcode == SpvOpTypePointer &&
-        type->words[2] != SpvStorageClassUniformConstant)
-        log_cells(watcher, operand_place(watcher, index), agfx_watch_cell_count(watcher, pointer), use);
+    if (!operand_place(watcher, index) || type->opcode != SpvOpTypePointer ||
+        type->words[2] == SpvStorageClassUniformConstant)
+        return;
+    if (followed_of(watcher, pointer)->route.in_constants) log_view(watcher, index, use);
+    else log_cells(watcher, operand_place(watcher, index), agfx_watch_cell_count(watcher, pointer), use);
 }
 
 // The coordinates follow the image.
@@ -93,6 +106,7 @@ static void rewrite(Watcher* watcher) {
     agfx_watch_define_logger(watcher);
     agfx_watch_name_places(watcher);
     for (watcher->before = editor->first_function; watcher->before < end_of(&editor->module); watcher->before++) {
+        if (watcher->before->opcode == SpvOpLabel) watcher->block = watcher->before;
         agfx_watch_follow(watcher);
         log_accesses(watcher);
     }

@@ -15,18 +15,27 @@ enum {
     PLACE_ACCESS // Only for the logger. From the top: how many cells, or 0 for the whole view; then the tag.
 };
 
+// How an image or a pointer was reached, since its last choice or call.
+typedef struct Route {
+    const Instruction* handle; // The index into the heap.
+    const Decorations* member; // The last one entered, which lays out any matrix.
+    bool is_strided;           // It ends at a column of a row-major matrix.
+    bool in_constants;
+} Route;
+
 // What is known of one instruction.
 typedef struct Followed {
-    uint32_t place;            // The id of its result's, or 0.
-    uint32_t store;            // The id of a variable with the place of what it is passed, returns or holds; or 0.
-    const Decorations* member; // The last that a pointer went through, which lays out any matrix.
-    bool is_strided;           // It points to a column of a row-major matrix.
+    uint32_t place; // The id of its result's, or 0.
+    uint32_t store; // The id of a variable with the place of what it is passed, returns or holds; or 0.
+    Route route;
+    const Instruction* read_in; // Of a handle: the latest block that logs a read of its whole view.
 } Followed;
 
 typedef struct Watcher {
     Editor* editor;
     ReflectStage stage;
     const Instruction* before; // Where instructions are being inserted.
+    const Instruction* block;  // Its label.
     Followed* followed;        // Parallel to the instructions.
     Extent* extents;
 

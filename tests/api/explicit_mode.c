@@ -113,7 +113,7 @@ static void a_view_that_is_destroyed_before_it_is_used_is_still_named(void** sta
     expect_race(f, "\"particles\"", "\"fill\"", "\"gather\"");
 }
 
-// Each thread reads a view of its own, and the last of them races.
+// Each thread reads a view of its own, and the last of them races. Resolved handles need no room in the log.
 static void a_log_that_was_too_small_grows(void** state) {
     enum { VIEWS = 5000, DISPATCHES = 64 };
     Fixture* f = *state;
@@ -123,6 +123,7 @@ static void a_log_that_was_too_small_grows(void** state) {
     fixture_open(f, &info);
     only_with_access_logs();
     Words calm = make_words(f, "calm"), raced = make_words(f, "raced"), apart = make_words(f, "apart");
+    Words late = make_words(f, "late"), result = make_words(f, "result");
     static uint32_t handles[VIEWS];
     for (size_t i = 0; i < VIEWS; i++) handles[i] = buffer_handle(f, i + 1 < VIEWS ? calm.buffer : raced.buffer, false);
     uint32_t table = buffer_handle(f, make_buffer(f, "table", handles, sizeof handles), false);
@@ -137,8 +138,12 @@ static void a_log_that_was_too_small_grows(void** state) {
             dispatch_kernel(pass, gather, (KernelConstants){table, sums, 0},
                             (agfxTextureRegion){.width = VIEWS, .height = 1, .depth = 1});
         agfxComputePassEnd(pass);
+        if (frame == 0) fill_pass(f, f->commands, &late, 1);
+        if (frame == 0) step_pass(f, f->commands, &late, &result);
         judge_race(f);
-        if (frame == 0) expect_message("log-full", "too many views", "larger log");
+        if (frame == 1) break;
+        assert_int_equal(claim_messages("missing-barrier", (const char*[]){"\"late\"", NULL}), 1);
+        expect_message("log-full", "too many views", "larger log");
     }
     expect_message("missing-barrier", "\"raced\"", "\"fill\"", "\"gather\"");
 }

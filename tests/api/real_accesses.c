@@ -3,6 +3,8 @@
 #include "api/shaders/touch.h"
 #include "support/files.h"
 
+#include "add_loaded_frag.spv.h"
+#include "branches_comp.spv.h"
 #include "fields_comp.spv.h"
 #include "in_place_comp.spv.h"
 #include "touch_comp.spv.h"
@@ -254,6 +256,18 @@ static void a_read_only_view_counts_whole(void** state) {
     assert_false(race(&b, read, moved(write, 8, 0, 0)));
 }
 
+static void a_constant_view_counts_whole_in_whichever_branch_reads_it(void** state) {
+    Bench b = open_bench(state);
+    agfxBufferViewCreateInfo view = {make_buffer(b.f, "shared", NULL, 64), AGFX_BUFFER_VIEW_TYPE_CONSTANT, .size = 32};
+    Touch write = {buffer_handle(b.f, view.buffer, true), .shape = ON_WORDS, .action = DO_WRITE, .first = {7}};
+    agfxComputePipeline* pipeline = make_compute_pipeline(b.f, "branches", SHADER(branches_comp));
+    for (uint32_t branch = 0; branch < 3; branch++) {
+        kernel_pass(b.f, "first", pipeline, (KernelConstants){buffer_handle_from(b.f, view), 0, branch});
+        touch_pass(&b, "second", write);
+        assert_int_equal(is_reported(b.f), branch != 0);
+    }
+}
+
 // ---- Atomics ----
 
 static bool conflict(uint32_t a, uint32_t b) {
@@ -334,6 +348,28 @@ static void texels_count_from_the_mip_and_layer_of_their_view(void** state) {
         assert_false(race(&b, moved(all, 0, 0, 1), moved(upper, 0, 0, 1)));
         assert_true(race(&b, moved(all, 0, 0, 3), moved(upper, 0, 0, 1)));
         assert_false(race(&b, all, larger));
+    }
+}
+
+static void a_written_texel_meets_a_sampled_view_when_both_handles_are_loaded(void** state) {
+    Bench b = open_bench(state);
+    Picture shared = make_seeded_picture(b.f, "shared");
+    Touch write =
+        on_image(b.f, ON_2D, (agfxTextureViewCreateInfo){shared.texture, .format = AGFX_TEXTURE_FORMAT_R32_UINT});
+    agfxRenderPipeline* blit =
+        make_render_pipeline(b.f, vertex_shader(RECT_VERTICES), SHADER(add_loaded_frag), picture_pipeline_info("blit"));
+    // A table that could be written would make suspects of the passes by itself.
+    agfxBuffer* table =
+        make_buffer_from(b.f, "table", (agfxBufferCreateInfo){.size = 4, .usage = AGFX_BUFFER_USAGE_SHADER_READ});
+    write_buffer(b.f, table, 0, &shared.read_handle, 4);
+    b.screen = make_picture_of(b.f, "plain screen", AGFX_TEXTURE_FORMAT_RGBA8_UNORM, 1);
+    b.way = LOADED;
+    for (int writes = 0; writes < 2; writes++) {
+        agfxRenderPass* pass = begin_pass(b.f->commands, "first", loaded(&b.screen), NO_ATTACHMENT);
+        draw_rect(pass, blit, (Draw){.rect = WHOLE_PICTURE, .source = buffer_handle(b.f, table, false)});
+        agfxRenderPassEnd(pass);
+        touch_pass(&b, "second", doing(writes ? DO_WRITE : DO_NOTHING, write));
+        assert_int_equal(is_reported(b.f), writes);
     }
 }
 
@@ -441,10 +477,12 @@ int main(void) {
         UNOPENED_GPU_TEST(each_field_of_a_record_spans_its_own_bytes),
         UNOPENED_GPU_TEST(a_copy_meets_a_shader_only_in_the_bytes_that_both_touch),
         UNOPENED_GPU_TEST(a_read_only_view_counts_whole),
+        UNOPENED_GPU_TEST(a_constant_view_counts_whole_in_whichever_branch_reads_it),
         UNOPENED_GPU_TEST(atomics_conflict_with_all_but_each_other),
         UNOPENED_GPU_TEST(unordered_writes_excuse_only_the_reads_through_their_own_handle),
         UNOPENED_GPU_TEST(tiles_of_every_shape_of_image_meet_only_where_they_overlap),
         UNOPENED_GPU_TEST(texels_count_from_the_mip_and_layer_of_their_view),
+        UNOPENED_GPU_TEST(a_written_texel_meets_a_sampled_view_when_both_handles_are_loaded),
         UNOPENED_GPU_TEST(a_write_outside_an_image_meets_nothing),
         UNOPENED_GPU_TEST(quarters_of_a_large_image_are_told_apart),
         UNOPENED_GPU_TEST(cells_that_do_not_fit_the_log_count_for_their_whole_view),
