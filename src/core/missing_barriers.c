@@ -24,16 +24,33 @@ static bool is_within_execution(const SyncWork* work, const MissingBarrier* miss
     return false;
 }
 
-static void report(const Case* c, const MissingBarrier* missing) {
+void agfx_keep_loan_name(Call call, agfxCommandBuffer* buffer, const Resource* resource) {
+    if (buffer->planner.mode != SYNC_EXPLICIT) return;
+    LoanName loan = {resource, .first_node = buffer->work.nodes.count};
+    agfx_set_name(loan.text, resource->object.name);
+    if (!ARRAY_PUSH(&call.device->allocator, buffer->recording->loan_names, loan)) agfx_fail_recording(call, buffer);
+}
+
+static const char* name_at(const Recording* recording, const AuditAccess* access) {
+    const Resource* resource = resource_of(access->resource);
+    for (uint32_t i = recording->loan_names.count; i-- > 0;) {
+        const LoanName* loan = &recording->loan_names.items[i];
+        if (loan->resource == resource && loan->first_node <= access->node) return loan->text;
+    }
+    return resource->object.name;
+}
+
+static void report(const Case* c, const Recording* recording, const MissingBarrier* missing) {
     const Object* first = &resource_of(missing->earlier->resource)->object;
     const Object* second = &resource_of(missing->later->resource)->object;
     char alias[2 * NAME_SIZE] = "";
     if (second != first)
-        (void)snprintf(alias, sizeof alias, "its alias, %s \"%s\", is ", second->type->name, second->name);
+        (void)snprintf(alias, sizeof alias, "its alias, %s \"%s\", is ", second->type->name,
+                       name_at(recording, missing->later));
     agfx_report(c->call, DIAG_MISSING_BARRIER,
                 "%s \"%s\" is %s in pass \"%s\" (%s stage), then %sused in pass \"%s\" (%s stage), with no barrier "
                 "between those stages",
-                first->type->name, first->name, missing->earlier->writes ? "written" : "read",
+                first->type->name, name_at(recording, missing->earlier), missing->earlier->writes ? "written" : "read",
                 agfx_pass_of_node(c->stream, missing->earlier->node)->text, stage_name(missing->after), alias,
                 agfx_pass_of_node(c->stream, missing->later->node)->text, stage_name(missing->before));
 }
@@ -44,7 +61,7 @@ static void report_all(const Case* c, Recording* recording, bool with_shaders, b
     for (uint32_t i = 0; i < c->audit->missing.count && recording->reports < MAX_REPORTS; i++) {
         const MissingBarrier* missing = &c->audit->missing.items[i];
         if (!(involves_shader(missing) ? with_shaders : without) || is_within_execution(c->work, missing)) continue;
-        report(c, missing);
+        report(c, recording, missing);
         recording->reports++;
     }
 }

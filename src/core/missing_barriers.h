@@ -8,6 +8,9 @@
 
 #include "core/command_buffer.h"
 
+// For a transient that has just been lent. Without memory, it fails the recording.
+void agfx_keep_loan_name(Call call, agfxCommandBuffer* buffer, const Resource* resource);
+
 // Before the commands are encoded. Gives the recording a log if it has suspects. Reports its failure.
 bool agfx_audit_commands(Call call, agfxCommandBuffer* buffer);
 

@@ -11,6 +11,7 @@ static void free_recording(agfxDevice* device, Recording* recording) {
     stream_finish(&recording->stream, &device->allocator);
     agfx_free(&device->allocator, (void*)recording->back_buffers.items);
     agfx_free(&device->allocator, recording->query_steps.items);
+    agfx_free(&device->allocator, recording->loan_names.items);
     agfx_free(&device->allocator, (void*)recording->owners.items);
     agfx_free(&device->allocator, recording);
 }
@@ -42,6 +43,7 @@ Recording* agfx_recording_take(Call call) {
     recording->next = NULL;
     recording->presents = NULL;
     recording->log = NULL;
+    recording->loan_names.count = 0;
     recording->has_unresolved = recording->awaits_audit = false;
     recording->back_buffers.count = recording->query_steps.count = recording->owners.count = 0;
     recording->lane = recording->work.nodes.count = 0;

@@ -13,6 +13,13 @@ typedef struct QueryStep {
     uint32_t slot_or_count; // The native query, or how many to resolve.
 } QueryStep;
 
+// A transient takes a new name with each loan, perhaps before an earlier one is reported.
+typedef struct LoanName {
+    const Resource* resource;
+    uint32_t first_node;
+    char text[NAME_SIZE];
+} LoanName;
+
 struct Recording {
     Recording* next;
     void* native;
@@ -34,6 +41,7 @@ struct Recording {
     bool has_unresolved; // Declared or not. Rays count.
     bool awaits_audit;
     uint32_t reports;
+    ARRAY(LoanName) loan_names;
     agfxBuffer* log;
     uint64_t log_start; // In bytes, after the headers.
     uint32_t view_records, page_records;

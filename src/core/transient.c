@@ -1,5 +1,6 @@
 // Transient resources: placed in heaps of their command buffer's own, wherever nothing that is still lent lies.
 #include "core/aliasing.h"
+#include "core/missing_barriers.h"
 
 // Later ones cannot share an exact fit that is too small for them, so small requests get a little room to spare.
 enum { SMALLEST_HEAP = 1 << 20 };
@@ -137,6 +138,7 @@ static Resource* acquire(Call call, agfxCommandBuffer* buffer, Request request, 
     // The program cannot know whose memory it got, so even in explicit mode this wait is the library's.
     agfx_declare_barrier(call, buffer, STAGES_GPU, STAGES_GPU);
     agfx_name_resource(entry->resource, name);
+    if (call.device->validates) agfx_keep_loan_name(call, buffer, entry->resource);
     entry->wanted = true;
     pool->acquired++;
     Resource** loan = &pool->loans.items[place.rank];

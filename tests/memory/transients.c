@@ -112,16 +112,29 @@ static void memory_goes_back_after_a_recording_without_it(void** state) {
 static void memory_goes_back_after_an_audited_recording_without_it(void** state) {
     Fixture* f = *state;
     open_for_visits(f, AGFX_SYNC_MODE_EXPLICIT);
-    Words source = make_words(f, "source"), target = make_words(f, "target");
+    Words source = make_words(f, "source"), target = make_words(f, "target"), suspect = make_words(f, "suspect");
     uint64_t before = memory_budget(f).used;
     acquire_bytes(f->commands, LARGE);
     submit_and_wait(f);
     assert_true(memory_budget(f).used >= before + LARGE);
     agfxComputePass* pass = agfxComputePassBegin(f->commands, "through a table");
     dispatch_loaded_step(f, pass, &source, &target, false);
+    dispatch_fill(f, pass, &suspect, 1);
     agfxComputePassEnd(pass);
     submit_and_wait(f);
     assert_true(memory_budget(f).used < before + LARGE);
+}
+
+static void a_race_on_a_loan_is_reported_under_the_name_that_it_had_then(void** state) {
+    Fixture* f = *state;
+    open_for_visits(f, AGFX_SYNC_MODE_EXPLICIT);
+    agfxBufferCreateInfo info = words_info(NULL, 0);
+    Words raced = words_in(f, agfxCommandBufferAcquireTransientBuffer(f->commands, &info, "raced"));
+    for (int i = 0; i < 2; i++) fill_pass(f, f->commands, &raced, 1);
+    agfxCommandBufferReleaseTransientBuffer(f->commands, raced.buffer);
+    assert_ptr_equal(agfxCommandBufferAcquireTransientBuffer(f->commands, &info, "calm"), raced.buffer);
+    fill_pass(f, f->commands, &raced, 1);
+    expect_race(f, "\"raced\"");
 }
 
 // The views of the first frame serve all the others.
@@ -301,6 +314,7 @@ int main(void) {
         GPU_TEST(only_loans_that_overlap_take_more_memory),
         GPU_TEST(memory_goes_back_after_a_recording_without_it),
         UNOPENED_GPU_TEST(memory_goes_back_after_an_audited_recording_without_it),
+        UNOPENED_GPU_TEST(a_race_on_a_loan_is_reported_under_the_name_that_it_had_then),
         GPU_TEST(steady_frames_get_the_same_objects_and_allocate_nothing),
         GPU_TEST(held_back_work_outlives_resets_and_its_command_buffer),
         GPU_TEST(a_use_outside_the_loan_fails_the_recording),
