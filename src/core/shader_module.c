@@ -8,7 +8,7 @@
 
 enum { MAX_SHADER_BYTES = 256 << 20 };
 
-// The code is a copy, aligned to words.
+// The code is a copy, aligned to words. A bundle is never edited, so one that is aligned needs none.
 typedef struct Loader {
     Call call;
     const agfxShaderModuleCreateInfo* info;
@@ -65,13 +65,17 @@ static bool read_spirv(Loader* loader) {
 
 static bool read_code(Loader* loader) {
     size_t size = (size_t)loader->info->codeSize;
-    loader->code = agfx_copy_words(&loader->call.device->allocator, loader->info->code, size);
-    const void* bytes = loader->code.items;
-    if (!bytes) return lack_memory(loader);
+    const void* bytes = loader->info->code;
+    bool is_bundle = agfx_is_bundle(bytes, size);
+    if (!is_bundle || (uintptr_t)bytes % sizeof(uint32_t)) {
+        loader->code = agfx_copy_words(&loader->call.device->allocator, bytes, size);
+        bytes = loader->code.items;
+        if (!bytes) return lack_memory(loader);
+    }
 
     ReflectError error;
     Bundle* bundle = &loader->bundle;
-    if (agfx_is_bundle(bytes, size)) return agfx_bundle_read(bytes, size, bundle, &error) || refuse(loader, error.text);
+    if (is_bundle) return agfx_bundle_read(bytes, size, bundle, &error) || refuse(loader, error.text);
     if (!agfx_is_dxil(bytes, size)) return read_spirv(loader);
     if (!agfx_bundle_read_dxil(bytes, size, bundle, &error)) return refuse(loader, error.text);
     bundle->reflection.traces_rays = loader->call.device->capabilities.info.supportsRayTracing;

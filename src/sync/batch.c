@@ -22,7 +22,7 @@ static uint32_t list(SyncDependency* dependencies, uint32_t count, SyncDependenc
 
 uint32_t agfx_batch_list(const Batch* batch, SyncDependency* dependencies) {
     uint32_t count = 0;
-    for (SyncStages rest = batch->waiting; rest; rest &= rest - 1) {
+    for (uint32_t rest = batch->waiting; rest; rest &= rest - 1) {
         uint32_t stage = lowest_bit(rest);
         SyncStages waiting = (SyncStages)(1u << stage), flushed = batch->flushed[stage];
         count = list(dependencies, count, (SyncDependency){flushed, waiting, true});
@@ -31,12 +31,12 @@ uint32_t agfx_batch_list(const Batch* batch, SyncDependency* dependencies) {
     return count;
 }
 
-static void cover(uint64_t* times, SyncStages stages, uint64_t time) {
+static void cover(uint64_t* times, uint32_t stages, uint64_t time) {
     for (; stages; stages &= stages - 1) times[lowest_bit(stages)] = time;
 }
 
 void agfx_coverage_add(Coverage* coverage, const Batch* batch, uint64_t time) {
-    for (SyncStages rest = batch->waiting; rest; rest &= rest - 1) {
+    for (uint32_t rest = batch->waiting; rest; rest &= rest - 1) {
         uint32_t stage = lowest_bit(rest);
         cover(coverage->ordered[stage], batch->after[stage], time);
         cover(coverage->flushed[stage], batch->flushed[stage], time);

@@ -18,9 +18,10 @@ typedef struct Coverage {
     uint64_t ordered[STAGE_COUNT][STAGE_COUNT], flushed[STAGE_COUNT][STAGE_COUNT];
 } Coverage;
 
+// Walks over bits use 32 of them: GCC unrolls one over 16, and works out every step before the first.
 static inline void batch_add(Batch* batch, SyncDependency dependency) {
     batch->waiting |= dependency.before;
-    for (SyncStages rest = dependency.before; rest; rest &= rest - 1) {
+    for (uint32_t rest = dependency.before; rest; rest &= rest - 1) {
         batch->after[lowest_bit(rest)] |= dependency.after;
         if (dependency.memory) batch->flushed[lowest_bit(rest)] |= dependency.after;
     }
@@ -29,11 +30,12 @@ static inline void batch_add(Batch* batch, SyncDependency dependency) {
 // Narrows a dependency on work done at `time` to the waiting stages that still need it; maybe none.
 static inline SyncDependency uncovered(const Coverage* coverage, SyncDependency dependency, uint64_t time) {
     SyncStages waiting = 0;
-    for (SyncStages rest = dependency.before; rest; rest &= rest - 1) {
+    for (uint32_t rest = dependency.before; rest; rest &= rest - 1) {
         uint32_t stage = lowest_bit(rest);
         const uint64_t* covered = dependency.memory ? coverage->flushed[stage] : coverage->ordered[stage];
-        for (SyncStages earlier = dependency.after; earlier; earlier &= earlier - 1)
-            if (covered[lowest_bit(earlier)] <= time) waiting |= 1u << stage;
+        uint32_t earlier = dependency.after;
+        while (earlier && covered[lowest_bit(earlier)] > time) earlier &= earlier - 1;
+        if (earlier) waiting |= 1u << stage;
     }
     dependency.before = waiting;
     return dependency;

@@ -167,7 +167,7 @@ static bool leave_mark(Walk* walk, const PendingMark* pending) {
         if (writes) history_forget_before(history, walk->level);
         add_mark(walk, history, mark);
     }
-    for (SyncClasses rest = walk->classes ? use->classes & walk->summary->unresolved : 0; rest; rest &= rest - 1)
+    for (uint32_t rest = walk->classes ? use->classes & walk->summary->unresolved : 0; rest; rest &= rest - 1)
         add_mark(walk, &walk->classes->known[lowest_bit(rest)], mark);
     return true;
 }
@@ -230,7 +230,7 @@ static bool leave_marks(Walk* walk) {
     const SyncPlanner* planner = walk->planner;
     for (uint32_t i = 0; i < planner->pending.count; i++)
         if (!leave_mark(walk, &planner->pending.items[i])) return false;
-    for (SyncClasses rest = walk->pending_classes; rest; rest &= rest - 1) {
+    for (uint32_t rest = walk->pending_classes; rest; rest &= rest - 1) {
         uint32_t index = lowest_bit(rest);
         const SyncHistory* pending = &walk->pending_unresolved[index];
         for (uint32_t i = 0; i < pending->count; i++)

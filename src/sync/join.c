@@ -11,7 +11,8 @@ typedef struct Needs {
     const SyncSummary* summary;
     Batch batch;
     Moment waits;
-    uint32_t busy_lanes; // As bits.
+    uint32_t busy_lanes;      // As bits.
+    SyncClasses busy_classes; // Unfinished work may reach these through unresolved accesses.
     uint64_t latest;     // The last command buffer that its barrier must follow.
 } Needs;
 
@@ -96,15 +97,15 @@ static SyncStages wait_for(Needs* needs, const SyncHistory histories[LANE_COUNT]
 static SyncStages wait_for_resource(Needs* needs, const SyncResource* resource, SyncStages stages, bool writes,
                                     bool moves) {
     SyncStages conflicting = wait_for(needs, resource->history, stages, writes, moves);
-    for (SyncClasses rest = resource->classes; rest; rest &= rest - 1)
+    for (uint32_t rest = resource->classes & needs->busy_classes; rest; rest &= rest - 1)
         conflicting |= wait_for(needs, needs->join->unresolved[lowest_bit(rest)], stages, writes, moves);
     return conflicting;
 }
 
-static void wait_for_class(Needs* needs, uint32_t index, SyncStages stages, bool writes) {
+static NO_INLINE void wait_for_class(Needs* needs, uint32_t index, SyncStages stages, bool writes) {
     if (!stages) return;
     wait_for(needs, needs->join->known[index], stages, writes, false);
-    for (SyncClasses rest = related_classes((SyncClasses)(1u << index)); rest; rest &= rest - 1)
+    for (uint32_t rest = related_classes((SyncClasses)(1u << index)); rest; rest &= rest - 1)
         wait_for(needs, needs->join->unresolved[lowest_bit(rest)], stages, writes, false);
 }
 
@@ -116,7 +117,7 @@ static SyncStages unresolved_stages(const SyncSummary* summary, SyncClasses clas
 }
 
 // One transition for each run of subresources that is in another layout.
-static bool require_layout(Needs* needs, SyncResource* texture, LayoutRange range, SyncStages stages) {
+static NO_INLINE bool require_layout(Needs* needs, SyncResource* texture, LayoutRange range, SyncStages stages) {
     SyncJoin* join = needs->join;
     stages |= unresolved_stages(needs->summary, texture->classes);
     for (uint32_t begin = range.begin, end; begin < range.end; begin = end) {
@@ -158,7 +159,7 @@ static bool gather(Needs* needs) {
         if (!require_layout(needs, use->resource, summary->entries.items[i], use->reads | use->writes)) return false;
     }
 
-    for (SyncClasses rest = summary->unresolved; rest; rest &= rest - 1) {
+    for (uint32_t rest = summary->unresolved; rest; rest &= rest - 1) {
         uint32_t index = lowest_bit(rest);
         wait_for_class(needs, index, summary->unresolved_reads[index], false);
         wait_for_class(needs, index, summary->unresolved_writes[index], true);
@@ -175,19 +176,29 @@ static void add_to_class(const SyncJoin* join, SyncHistory* history, SyncMark ma
     history_add(history, mark);
 }
 
-static void leave_mark(SyncJoin* join, SyncResource* resource, MarkKind kind, SyncStages stages) {
+// The latest mark of one kind, and the classes that have it. A command buffer's uses are mostly alike.
+typedef struct Marker {
+    MarkKind kind;
+    SyncStages stages;
+    SyncClasses classes;
+} Marker;
+
+static inline void leave_mark(SyncJoin* join, SyncResource* resource, Marker* marker, SyncStages stages) {
     if (!stages) return;
-    SyncMark mark = make_mark(join->clock, kind, stages);
+    SyncMark mark = make_mark(join->clock, marker->kind, stages);
     history_add(&resource->history[join->lane], mark);
-    for (SyncClasses rest = resource->classes; rest; rest &= rest - 1)
+    if (marker->stages != stages) *marker = (Marker){marker->kind, stages, 0};
+    for (uint32_t rest = resource->classes & ~marker->classes; rest; rest &= rest - 1)
         add_to_class(join, &join->known[lowest_bit(rest)][join->lane], mark);
+    marker->classes |= resource->classes;
 }
 
 static void commit(SyncJoin* join, const SyncSummary* summary, uint32_t first_transition) {
+    Marker moved = {.kind = MARK_TRANSITION}, read = {.kind = MARK_READ}, written = {.kind = MARK_WRITE};
     for (uint32_t i = first_transition; i < join->transitions.count; i++) {
         const SyncTransition* transition = &join->transitions.items[i];
         set_layout(join, transition->resource, transition->begin, transition->end, transition->to);
-        leave_mark(join, transition->resource, MARK_TRANSITION, transition->before);
+        leave_mark(join, transition->resource, &moved, transition->before);
     }
     for (uint32_t i = 0; i < summary->exits.count; i++) {
         LayoutRange range = summary->exits.items[i];
@@ -196,10 +207,12 @@ static void commit(SyncJoin* join, const SyncSummary* summary, uint32_t first_tr
     for (uint32_t i = 0; i < summary->uses.count; i++) {
         const SyncUse* use = &summary->uses.items[i];
         if (use->only_waits || use->resource->plan_only) continue;
-        leave_mark(join, use->resource, MARK_READ, use->reads);
-        leave_mark(join, use->resource, MARK_WRITE, use->writes);
+        leave_mark(join, use->resource, &read, use->reads);
+        leave_mark(join, use->resource, &written, use->writes);
     }
-    for (SyncClasses rest = summary->unresolved; rest; rest &= rest - 1) {
+    if (summary->unresolved) join->last_unresolved.lanes[join->lane] = join->clock;
+    join->unresolved_classes |= summary->unresolved;
+    for (uint32_t rest = summary->unresolved; rest; rest &= rest - 1) {
         uint32_t index = lowest_bit(rest);
         SyncStages reads = summary->unresolved_reads[index], writes = summary->unresolved_writes[index];
         if (reads) add_to_class(join, &join->unresolved[index][join->lane], make_mark(join->clock, MARK_READ, reads));
@@ -208,10 +221,12 @@ static void commit(SyncJoin* join, const SyncSummary* summary, uint32_t first_tr
     }
 }
 
-bool agfx_join(SyncJoin* join, const SyncSummary* summary) {
+FLATTEN bool agfx_join(SyncJoin* join, const SyncSummary* summary) {
     Needs needs = {.join = join, .summary = summary};
     for (uint32_t lane = 0; lane < LANE_COUNT; lane++)
         needs.busy_lanes |= (uint32_t)(join->submitted.lanes[lane] > join->finished.lanes[lane]) << lane;
+    if (has_finished(join, join->last_unresolved)) join->unresolved_classes = 0;
+    needs.busy_classes = join->unresolved_classes;
     uint32_t first_transition = join->transitions.count;
     if (!ARRAY_RESERVE(join->allocator, join->barriers, 1) || !gather(&needs)) {
         join->transitions.count = first_transition;

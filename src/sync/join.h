@@ -36,6 +36,8 @@ typedef struct SyncJoin {
     uint64_t attempt;
     Coverage coverage[LANE_COUNT];
     SyncHistory known[CLASS_COUNT][LANE_COUNT], unresolved[CLASS_COUNT][LANE_COUNT]; // As in a ClassHistory.
+    SyncClasses unresolved_classes; // Those with a mark in `unresolved` that may be unfinished.
+    Moment last_unresolved;
     SyncResource* away; // Textures that a shader can reach, with parts that are not at home.
 
     // The current submission.

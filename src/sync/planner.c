@@ -35,7 +35,7 @@ void agfx_summary_finish(SyncSummary* summary, const Allocator* allocator) {
 
 static void note_unresolved(SyncSummary* summary, const SyncAccess* access) {
     SyncStages* stages = access->writes ? summary->unresolved_writes : summary->unresolved_reads;
-    for (SyncClasses rest = access->classes; rest; rest &= rest - 1) stages[lowest_bit(rest)] |= access->stages;
+    for (uint32_t rest = access->classes; rest; rest &= rest - 1) stages[lowest_bit(rest)] |= access->stages;
     summary->unresolved |= access->classes;
 }
 

@@ -2,7 +2,7 @@
 #include "sync/batch.h"
 #include "sync/planner.h"
 
-enum { BATCHED_BITS = 6 };
+enum { BATCHED_BITS = 5 };
 
 typedef struct Scheduler {
     SyncPlanner* planner;
@@ -59,7 +59,7 @@ static void batch_declared(Scheduler* scheduler, uint32_t node) {
         DeclaredBarrier declared = work->declared.items[scheduler->next_declared];
         if (declared.next_node > node) break;
         SyncDependency dependency = {declared.after, declared.before, true};
-        for (SyncStages rest = declared.after; rest; rest &= rest - 1)
+        for (uint32_t rest = declared.after; rest; rest &= rest - 1)
             dependency.after |= scheduler->batch.after[lowest_bit(rest)];
         batch_add(&scheduler->batch, dependency);
     }

@@ -46,8 +46,8 @@ static Scope scope_of(const Vulkan* vk, uint32_t lane, SyncStages stages) {
     if (stages == STAGES_GPU)
         return (Scope){VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_ACCESS_2_MEMORY_READ_BIT, VK_ACCESS_2_MEMORY_WRITE_BIT};
     Scope scope = {0};
-    for (stages &= vk->lanes[lane].stages; stages; stages &= stages - 1) {
-        const Scope* one = &vk->scopes[lowest_bit(stages)];
+    for (uint32_t rest = stages & vk->lanes[lane].stages; rest; rest &= rest - 1) {
+        const Scope* one = &vk->scopes[lowest_bit(rest)];
         scope = (Scope){scope.stages | one->stages, scope.reads | one->reads, scope.writes | one->writes};
     }
     return scope;
