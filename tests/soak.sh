@@ -12,16 +12,24 @@ trap 'rm -rf "$scratch"' EXIT
 
 fail() { echo "$*" >&2 && exit 1; }
 
+run_mix() { # MIX SEED PROGRAMS
+    AGFX_RANDOM_VALIDATION=${AGFX_RANDOM_VALIDATION:-0} AGFX_RANDOM_SEED=$2 AGFX_RANDOM_PROGRAMS=$3 \
+        "$folder/test_random" "$1" &>"$scratch/$1" || fail "$(<"$scratch/$1")"
+    grep -qF "[       OK ] $1" "$scratch/$1" || fail "$1 did not run"
+    echo "$1: programs $2 to $(($2 + $3 - 1)) match"
+}
+
+# The mixes run together, since most of their time is the CPU's reference.
 run_programs() {
     local mixes=(serial_{general,optimal}_shared {automatic,shuffled,explicit}_{general,optimal}_{shared,separate})
-    local each=$(((programs + ${#mixes[@]} - 1) / ${#mixes[@]})) seed=${AGFX_RANDOM_SEED:-1} mix
+    local each=$(((programs + ${#mixes[@]} - 1) / ${#mixes[@]})) seed=${AGFX_RANDOM_SEED:-1} mix job jobs=() status=0
     for mix in "${mixes[@]}"; do
-        AGFX_RANDOM_VALIDATION=${AGFX_RANDOM_VALIDATION:-0} AGFX_RANDOM_SEED=$seed AGFX_RANDOM_PROGRAMS=$each \
-            "$folder/test_random" "$mix" &>"$scratch/log" || fail "$(<"$scratch/log")"
-        grep -qF "[       OK ] $mix" "$scratch/log" || fail "$mix did not run"
-        echo "$mix: programs $seed to $((seed + each - 1)) match"
+        run_mix "$mix" "$seed" "$each" &
+        jobs+=($!)
         seed=$((seed + each))
     done
+    for job in "${jobs[@]}"; do wait "$job" || status=1; done
+    return "$status"
 }
 
 # Prints the demo's summary, and lists its resident kilobytes every second.

@@ -1,4 +1,4 @@
-# The behaviour of the public API. Every program holds its own shaders, so it can be copied to another machine.
+# The behaviour of the public API.
 
 # embed_shaders(TARGET FILE...) embeds shaders/NAME.STAGE as NAME_STAGE.
 function(embed_shaders target)
