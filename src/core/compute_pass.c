@@ -73,7 +73,7 @@ void agfx_dispatch(Call call, Pass* pass, const uint32_t groups[3]) {
 }
 
 FLATTEN void agfxComputePassDispatch(agfxComputePass* computePass, uint32_t groupCountX, uint32_t groupCountY,
-                             uint32_t groupCountZ) {
+                                     uint32_t groupCountZ) {
     Call call = CALL_IN(computePass);
     Pass* pass = (Pass*)computePass;
     const uint32_t groups[] = {groupCountX, groupCountY, groupCountZ};

@@ -197,7 +197,8 @@ static inline bool visit_access(Walk* walk, uint32_t use, const SyncAccess* acce
 
 // NULL unless the access is to a plain resource.
 static inline SyncHistory* plain_history(const Walk* walk, const SyncAccess* access, uint32_t index) {
-    const SyncUse* use = access->resource ? &walk->summary->uses.items[walk->planner->use_of_access.items[index]] : NULL;
+    const SyncUse* use =
+        access->resource ? &walk->summary->uses.items[walk->planner->use_of_access.items[index]] : NULL;
     return use && use->plain ? &walk->planner->ranges.segments.items[use->ranges].history : NULL;
 }
 

@@ -13,7 +13,7 @@ typedef struct Needs {
     Moment waits;
     uint32_t busy_lanes;      // As bits.
     SyncClasses busy_classes; // Unfinished work may reach these through unresolved accesses.
-    uint64_t latest;     // The last command buffer that its barrier must follow.
+    uint64_t latest;          // The last command buffer that its barrier must follow.
 } Needs;
 
 void agfx_join_finish(SyncJoin* join) {
