@@ -81,14 +81,15 @@ static void add_demand(Demand* demand, const agfxCommandBuffer* buffer, uint32_t
     }
 }
 
-// Returns the pages of all writeable views, and sets the others' bits in `whole_views` if there is one.
+// Returns the pages of all writeable views, and sets the others' bits in `whole_views` if there is one. A destroyed
+// view gets no bit, since a writeable one may take its slot before the shaders run.
 static uint64_t survey_views(agfxDevice* device, uint32_t* whole_views) {
     uint64_t pages = 0;
     agfx_lock(device);
     for (uint32_t handle = 1; handle <= device->views.used; handle++) {
         const View* view = (const View*)handle_holder(&device->views, handle);
         if (view && view->writeable) pages += count_pages(view->resource, view->begin, view->end);
-        else if (view && whole_views) whole_views[handle / 32] |= 1u << handle % 32;
+        else if (view && !view->object.death && whole_views) whole_views[handle / 32] |= 1u << handle % 32;
     }
     agfx_unlock(device);
     return pages;
@@ -215,8 +216,11 @@ static void list_page(Case* c, PageSpot spot, const uint32_t* cells, AuditAccess
 
 void agfx_list_logged(Case* c, const View* view, const LoggedAccess* logged, AuditAccess access) {
     access.resource = view->resource;
-    if (logged->cells) list_page(c, locate_page(view, logged), logged->cells, access);
-    for (uint64_t run = 0; !logged->cells && run < view->runs; run++) {
+    // A read-only view that was made after the log has left cells too.
+    bool by_cells = logged->cells && view->writeable;
+    if (by_cells && c->audit->accesses.count >= MAX_LISTED_RUNS) by_cells = false, c->has_too_many_runs = true;
+    if (by_cells) list_page(c, locate_page(view, logged), logged->cells, access);
+    for (uint64_t run = 0; !by_cells && run < view->runs; run++) {
         access.begin = view->begin + run * view->stride;
         access.end = view->end + run * view->stride;
         agfx_list_range(c, access);

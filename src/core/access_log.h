@@ -32,6 +32,8 @@ typedef struct LogContents {
 // If it was too small, later ones are larger.
 LogContents agfx_read_log(Case* c, const Recording* recording);
 
+enum { MAX_LISTED_RUNS = 1 << 22 }; // Each takes the audit about 150 bytes.
+
 // Lists a page's cells, or the whole view, with the node, stage and use of `access`.
 void agfx_list_logged(Case* c, const View* view, const LoggedAccess* logged, AuditAccess access);
 

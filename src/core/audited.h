@@ -10,7 +10,7 @@ typedef struct Case {
     Audit* audit;
     const SyncWork* work;
     const Stream* stream;
-    bool failed;
+    bool failed, has_too_many_runs;
 } Case;
 
 // In the audit, each subresource of a texture has room for all its texels.

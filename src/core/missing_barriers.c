@@ -78,6 +78,16 @@ static void add_span(LoggedSpans* spans, uint32_t first, uint32_t last, bool log
     if (logs_cells) spans[first].cells_end = max_u32(spans[first].cells_end, last + 1);
 }
 
+static bool may_have_cells(const AuditAccess* access) {
+    return access->resource->classes & (CLASS_STORAGE_TEXTURE | CLASSES_BUFFER) || access->row != access->resource ||
+           (access->writes && access->stages & STAGES_SHADER);
+}
+
+// In its heap, a texture's later uses are taken to follow this one, which may turn out not to happen.
+static bool hides_later_uses(const AuditAccess* access) {
+    return access->row != access->resource && access->resource->layouts && access->stages & STAGES_SHADER;
+}
+
 // The audit names only the latest earlier access, which may turn out not to happen. So all that are as unordered log.
 static bool log_suspects(Case* c, agfxCommandBuffer* buffer) {
     LoggedSpans* spans = NULL;
@@ -86,9 +96,10 @@ static bool log_suspects(Case* c, agfxCommandBuffer* buffer) {
         if (!involves_shader(missing)) continue;
         if (!spans) spans = agfx_allocate_zeroed(c->audit->allocator, c->work->nodes.count * sizeof *spans);
         if (!spans) return agfx_fail_recording(c->call, buffer);
-        bool logs_cells = missing->later->resource->classes & (CLASS_STORAGE_TEXTURE | CLASSES_BUFFER);
+        const AuditAccess* later = missing->later;
+        bool logs_cells = may_have_cells(missing->earlier) || may_have_cells(later);
         add_span(spans, missing->first_unordered, missing->earlier->node, logs_cells);
-        add_span(spans, missing->later->node, missing->later->node, logs_cells);
+        add_span(spans, later->node, hides_later_uses(later) ? c->work->nodes.count - 1 : later->node, logs_cells);
     }
     bool created = !spans || agfx_create_log(c->call, buffer, spans);
     agfx_free(c->audit->allocator, spans);
@@ -121,15 +132,18 @@ bool agfx_audit_commands(Call call, agfxCommandBuffer* buffer) {
 
 // ---- Once it has run ----
 
-// Of a view that the node makes unordered writes to. As in the planner, a draw's reads go with its writes, and a
-// dispatch's only if they are through the same resolved handle.
-static bool reads_unordered(const Case* c, uint32_t node, const Reach* reach, const SyncResource* resource) {
-    const SyncWork* work = c->work;
-    if (work->nodes.items[node].kind == NODE_RENDER) return true;
-    if (reach->classes & resource->classes) return false;
+static bool has_access(const SyncWork* work, uint32_t node, const SyncResource* resource, bool writes) {
     for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++)
-        if (work->accesses.items[i].resource == resource && !work->accesses.items[i].writes) return false;
-    return true;
+        if (work->accesses.items[i].resource == resource && work->accesses.items[i].writes == writes) return true;
+    return false;
+}
+
+// In a node whose writes are unordered. As in the planner, a draw's reads go with the writes that it may make, and a
+// dispatch's only if they are through the same resolved handle.
+static bool reads_unordered(const Case* c, uint32_t node, const Reach* reach, const View* view, bool has_written) {
+    if (c->work->nodes.items[node].kind == NODE_RENDER)
+        return has_written || (view->writeable && has_access(c->work, node, view->resource, true));
+    return !(reach->classes & view->resource->classes) && !has_access(c->work, node, view->resource, false);
 }
 
 // Lists those of the node that `logged` starts with, and returns the rest.
@@ -151,8 +165,8 @@ static const LoggedAccess* list_node(Case* c, const LoggedAccess* logged, const 
         access.writes = logged->use != WATCHED_READ;
         access.atomic = logged->use == WATCHED_ATOMIC;
         if (access.writes) written_view = logged->handle;
-        access.unordered = unordered && written_view == logged->handle &&
-                           (access.writes || reads_unordered(c, node, &reach, view->resource));
+        access.unordered =
+            unordered && (access.writes || reads_unordered(c, node, &reach, view, written_view == logged->handle));
         agfx_list_logged(c, view, logged, access);
     }
     return logged;
@@ -180,6 +194,11 @@ void agfx_audit_log(Call call, Recording* recording) {
     else agfx_report(call, DIAG_OUT_OF_MEMORY, "no host memory to look for missing barriers");
     agfx_free(cells.allocator, log.accesses.items);
     agfx_audit_finish(&cells);
+    if (c.has_too_many_runs)
+        agfx_report(call, DIAG_LOG_FULL,
+                    "a command buffer's shaders reached over %d separate runs of bytes and texels, so the rest counted "
+                    "for their whole view",
+                    MAX_LISTED_RUNS);
     if (log.lacks_views || log.lacks_cells)
         agfx_report(call, DIAG_LOG_FULL, "a command buffer's shaders reached too many %s; later ones get a larger log",
                     log.lacks_views ? "views to check them all for missing barriers"

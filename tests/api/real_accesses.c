@@ -1,10 +1,13 @@
-// Where shaders log their accesses, a missing barrier is judged by the bytes and texels that they really touch.
+// The Vulkan backend's rewrite of SPIR-V, by which a missing barrier is judged by the bytes and texels that shaders
+// really touch. The shaders are bare SPIR-V, which no other backend takes.
 #include "api/kit/picture.h"
 #include "api/shaders/touch.h"
 #include "support/files.h"
 
 #include "add_loaded_frag.spv.h"
 #include "branches_comp.spv.h"
+#include "fetch_first_comp.spv.h"
+#include "fetch_first_loaded_comp.spv.h"
 #include "fields_comp.spv.h"
 #include "in_place_comp.spv.h"
 #include "touch_comp.spv.h"
@@ -28,22 +31,36 @@ typedef struct Bench {
 } Bench;
 
 static Bench open_bench(void** state) {
+    only_on(AGFX_BACKEND_VULKAN);
     Fixture* f = open_in_mode(*state, AGFX_SYNC_MODE_EXPLICIT);
-    only_with_access_logs();
     return (Bench){f, make_picture(f, "screen"), RESOLVED};
 }
 
 #define FOR_EACH_WAY(b) for ((b).way = RESOLVED; (b).way < WAY_COUNT; (b).way++)
 
+typedef struct TouchConstants {
+    Draw draw;
+    Touch touch;
+} TouchConstants;
+
+static TouchConstants constants_for(Touch touch) {
+    for (int i = 0; i < 3; i++) touch.count[i] += !touch.count[i];
+    return (TouchConstants){{.rect = WHOLE_PICTURE}, touch};
+}
+
+static void dispatch_touch(Fixture* f, agfxComputePass* pass, Touch touch, bool loads) {
+    TouchConstants constants = constants_for(touch);
+    const uint32_t* count = constants.touch.count;
+    agfxComputePassSetPipeline(pass, shared_compute_pipeline(f, loads ? "loaded" : "resolved",
+                                                             loads ? SHADER(touch_loaded_comp) : SHADER(touch_comp)));
+    agfxComputePassPushConstants(pass, &constants, sizeof constants);
+    agfxComputePassDispatch(pass, (count[0] + TOUCH_GROUP_SIZE - 1) / TOUCH_GROUP_SIZE, count[1], count[2]);
+}
+
 static void touch_pass(Bench* b, const char* name, Touch touch) {
     Fixture* f = b->f;
     bool loads = b->way != RESOLVED && b->way != DRAWN;
-    struct {
-        Draw draw;
-        Touch touch;
-    } constants = {{.rect = WHOLE_PICTURE}, touch};
-    uint32_t* count = constants.touch.count;
-    for (int i = 0; i < 3; i++) count[i] += !count[i];
+    TouchConstants constants = constants_for(touch);
     if (loads) constants.touch.handle = table_holding(f, touch.handle);
     if (b->way >= DRAWN) {
         agfxRenderPass* pass = begin_pass(f->commands, name, loaded(&b->screen), NO_ATTACHMENT);
@@ -58,10 +75,7 @@ static void touch_pass(Bench* b, const char* name, Touch touch) {
     }
     agfxComputePass* pass = agfxComputePassBegin(f->commands, name);
     if (b->way == DECLARED) agfxComputePassDeclareUses(pass, &(agfxDeclaredUse){touch.handle, true}, 1);
-    agfxComputePassSetPipeline(pass, shared_compute_pipeline(f, loads ? "loaded" : "resolved",
-                                                             loads ? SHADER(touch_loaded_comp) : SHADER(touch_comp)));
-    agfxComputePassPushConstants(pass, &constants, sizeof constants);
-    agfxComputePassDispatch(pass, (count[0] + TOUCH_GROUP_SIZE - 1) / TOUCH_GROUP_SIZE, count[1], count[2]);
+    dispatch_touch(f, pass, constants.touch, loads);
     agfxComputePassEnd(pass);
 }
 
@@ -256,6 +270,23 @@ static void a_read_only_view_counts_whole(void** state) {
     assert_false(race(&b, read, moved(write, 8, 0, 0)));
 }
 
+static void a_read_only_view_counts_whole_though_it_is_made_after_the_end(void** state) {
+    Bench b = open_bench(state);
+    agfxBuffer* shared = make_buffer(b.f, "shared", NULL, 64);
+    agfxBufferCreateInfo word = {4, .usage = AGFX_BUFFER_USAGE_SHADER_READ,
+                                 .memoryType = AGFX_BUFFER_MEMORY_TYPE_UPLOAD};
+    agfxBuffer* table = make_buffer_from(b.f, "table", word);
+    touch_pass(&b, "first", (Touch){buffer_handle(b.f, shared, true), .action = DO_WRITE});
+    agfxComputePass* pass = agfxComputePassBegin(b.f->commands, "second");
+    dispatch_touch(b.f, pass, (Touch){buffer_handle(b.f, table, false), .action = DO_READ, .first = {5}}, true);
+    agfxComputePassEnd(pass);
+    agfxCommandBufferEnd(b.f->commands);
+    *(uint32_t*)agfxBufferMap(table) = buffer_handle(b.f, shared, false);
+    agfxCommandQueueSubmit(b.f->queue, &b.f->commands, 1);
+    agfxDeviceWaitIdle(b.f->device);
+    expect_message("missing-barrier", "\"shared\"", "\"first\"", "\"second\"");
+}
+
 static void a_constant_view_counts_whole_in_whichever_branch_reads_it(void** state) {
     Bench b = open_bench(state);
     agfxBufferViewCreateInfo view = {make_buffer(b.f, "shared", NULL, 64), AGFX_BUFFER_VIEW_TYPE_CONSTANT, .size = 32};
@@ -307,6 +338,20 @@ static void unordered_writes_excuse_only_the_reads_through_their_own_handle(void
         touch_pass(&b, "idle", (Touch){words.write_handle, .action = DO_NOTHING});
         if (in_place) assert_false(is_reported(b.f));
         else expect_race(b.f, "\"shared\" is written in pass \"steps\"", "used in pass \"steps\"");
+    }
+}
+
+static void a_read_through_a_handle_that_may_write_is_excused_whether_or_not_it_logs(void** state) {
+    Bench b = open_bench(state);
+    Touch write = on_words(b.f, 64);
+    for (int logs = 0; logs < 2; logs++) {
+        if (logs) touch_pass(&b, "beside", moved(write, 40, 0, 0));
+        agfxComputePass* pass = agfxComputePassBegin(b.f->commands, "unordered");
+        agfxComputePassSetUnorderedWrites(pass, true);
+        dispatch_touch(b.f, pass, write, false);
+        dispatch_touch(b.f, pass, doing(DO_READ, write), false);
+        agfxComputePassEnd(pass);
+        assert_false(is_reported(b.f));
     }
 }
 
@@ -373,6 +418,40 @@ static void a_written_texel_meets_a_sampled_view_when_both_handles_are_loaded(vo
     }
 }
 
+static void fetch_pass(Fixture* f, const char* name, uint32_t handle, bool loads) {
+    Shader shader = loads ? SHADER(fetch_first_loaded_comp) : SHADER(fetch_first_comp);
+    KernelConstants constants = {loads ? table_holding(f, handle) : handle, make_words(f, "fetched").write_handle, 0};
+    kernel_pass(f, name, shared_compute_pipeline(f, loads ? "fetch loaded" : "fetch", shader), constants);
+}
+
+static agfxTextureCreateInfo two_layers(agfxTextureUsage usage) {
+    return (agfxTextureCreateInfo){
+        AGFX_TEXTURE_TYPE_2D_ARRAY, AGFX_TEXTURE_FORMAT_R32_UINT, usage, 8, 8, 2, .mipLevels = 1};
+}
+
+static uint32_t first_layer(Fixture* f, agfxTexture* texture) {
+    return texture_handle_from(
+        f, (agfxTextureViewCreateInfo){.texture = texture, .type = AGFX_TEXTURE_TYPE_2D, .arrayLayerCount = 1});
+}
+
+static void a_written_layer_meets_only_the_sampling_of_that_layer(void** state) {
+    Bench b = open_bench(state);
+    agfxTexture* texture =
+        make_texture(b.f, "shared", two_layers(AGFX_TEXTURE_USAGE_STORAGE | AGFX_TEXTURE_USAGE_SAMPLED));
+    Touch write = on_image(b.f, ON_LAYERS, (agfxTextureViewCreateInfo){.texture = texture});
+    uint32_t sampled = first_layer(b.f, texture);
+    for (int loads = 0; loads < 2; loads++) {
+        for (int layer = 0; layer < 2; layer++) {
+            touch_pass(&b, "first", moved(write, 0, 0, layer));
+            fetch_pass(b.f, "second", sampled, loads);
+            assert_int_equal(is_reported(b.f), layer == 0);
+            fetch_pass(b.f, "first", sampled, loads);
+            touch_pass(&b, "second", moved(write, 0, 0, layer));
+            assert_int_equal(is_reported(b.f), layer == 0);
+        }
+    }
+}
+
 // Vulkan drops such a write.
 static void a_write_outside_an_image_meets_nothing(void** state) {
     Bench b = open_bench(state);
@@ -405,6 +484,60 @@ static void cells_that_do_not_fit_the_log_count_for_their_whole_view(void** stat
         claim_all("missing-barrier");
     }
     assert_true(is_reported(b.f));
+}
+
+static void runs_past_the_limit_count_for_their_whole_view(void** state) {
+    enum { RUNS = 2200000 };
+    Bench b = open_bench(state);
+    Touch even = spread(on_words(b.f, 2 * RUNS), RUNS, 1, 1);
+    even.gap[0] = 1;
+    touch_pass(&b, "first", even);
+    touch_pass(&b, "second", moved(even, 1, 0, 0));
+    judge_race(b.f);
+    assert_int_equal(claim_messages("log-full", (const char*[]){"4194304 separate runs", NULL}), 1);
+    expect_message("missing-barrier", "\"first\"", "\"second\"");
+}
+
+// ---- Aliases ----
+
+enum { HALF_HEAP = 1 << 18 };
+
+// The buffer fills a heap, and the texture starts half way.
+static agfxTexture* make_aliases(Fixture* f, agfxTextureUsage usage, Touch* on_buffer) {
+    agfxTextureCreateInfo texture = two_layers(usage);
+    texture.heap = agfxHeapCreate(f->device, &(agfxHeapCreateInfo){.size = 2 * HALF_HEAP});
+    texture.heapOffset = HALF_HEAP;
+    agfxBufferCreateInfo buffer = {2 * HALF_HEAP, .usage = AGFX_BUFFER_USAGE_SHADER_WRITE, .heap = texture.heap};
+    *on_buffer = (Touch){buffer_handle(f, make_buffer_from(f, "shared", buffer), true), .action = DO_WRITE};
+    return make_texture(f, "alias", texture);
+}
+
+static void expect_race_with_alias(Fixture* f) {
+    expect_race(f, "\"shared\" is written in pass \"first\"", "\"alias\", is used in pass \"second\"");
+}
+
+static void a_sampled_alias_meets_only_the_words_under_it(void** state) {
+    Bench b = open_bench(state);
+    Touch write;
+    uint32_t sampled = first_layer(b.f, make_aliases(b.f, AGFX_TEXTURE_USAGE_SAMPLED, &write));
+    for (int under = 0; under < 2; under++) {
+        touch_pass(&b, "first", moved(write, HALF_HEAP / 4 - 1 + under, 0, 0));
+        fetch_pass(b.f, "second", sampled, false);
+        if (under) expect_race_with_alias(b.f);
+        else assert_false(is_reported(b.f));
+    }
+}
+
+static void an_idle_pass_on_an_alias_hides_no_later_one(void** state) {
+    Bench b = open_bench(state);
+    Touch write;
+    agfxTextureViewCreateInfo layer = {make_aliases(b.f, AGFX_TEXTURE_USAGE_STORAGE, &write),
+                                       .type = AGFX_TEXTURE_TYPE_2D, .arrayLayerCount = 1};
+    touch_pass(&b, "first", moved(write, HALF_HEAP / 4, 0, 0));
+    touch_pass(&b, "idle", doing(DO_NOTHING, on_image(b.f, ON_2D, layer)));
+    layer.baseArrayLayer = 1;
+    touch_pass(&b, "second", on_image(b.f, ON_2D, layer));
+    expect_race_with_alias(b.f);
 }
 
 // ---- When reports come ----
@@ -477,15 +610,21 @@ int main(void) {
         UNOPENED_GPU_TEST(each_field_of_a_record_spans_its_own_bytes),
         UNOPENED_GPU_TEST(a_copy_meets_a_shader_only_in_the_bytes_that_both_touch),
         UNOPENED_GPU_TEST(a_read_only_view_counts_whole),
+        UNOPENED_GPU_TEST(a_read_only_view_counts_whole_though_it_is_made_after_the_end),
         UNOPENED_GPU_TEST(a_constant_view_counts_whole_in_whichever_branch_reads_it),
         UNOPENED_GPU_TEST(atomics_conflict_with_all_but_each_other),
         UNOPENED_GPU_TEST(unordered_writes_excuse_only_the_reads_through_their_own_handle),
+        UNOPENED_GPU_TEST(a_read_through_a_handle_that_may_write_is_excused_whether_or_not_it_logs),
         UNOPENED_GPU_TEST(tiles_of_every_shape_of_image_meet_only_where_they_overlap),
         UNOPENED_GPU_TEST(texels_count_from_the_mip_and_layer_of_their_view),
         UNOPENED_GPU_TEST(a_written_texel_meets_a_sampled_view_when_both_handles_are_loaded),
+        UNOPENED_GPU_TEST(a_written_layer_meets_only_the_sampling_of_that_layer),
         UNOPENED_GPU_TEST(a_write_outside_an_image_meets_nothing),
         UNOPENED_GPU_TEST(quarters_of_a_large_image_are_told_apart),
         UNOPENED_GPU_TEST(cells_that_do_not_fit_the_log_count_for_their_whole_view),
+        UNOPENED_GPU_TEST(runs_past_the_limit_count_for_their_whole_view),
+        UNOPENED_GPU_TEST(a_sampled_alias_meets_only_the_words_under_it),
+        UNOPENED_GPU_TEST(an_idle_pass_on_an_alias_hides_no_later_one),
         UNOPENED_GPU_TEST(a_barrier_clears_a_pair_that_shares_its_words),
         UNOPENED_GPU_TEST(a_view_that_was_left_out_of_the_declared_uses_is_still_seen),
         UNOPENED_GPU_TEST(a_race_without_shaders_is_reported_at_the_end_and_not_again),
