@@ -36,7 +36,7 @@ struct agfxDevice {
     _Atomic SyncMode mode;      // For recordings that begin from now on.
     _Atomic uint32_t log_scale; // See access_log.c.
     _Atomic bool lost;
-    _Atomic bool has_aliases, has_structures;
+    _Atomic bool has_aliases, has_structures, has_bundles;
     _Atomic bool mixes_aliases;                     // The program has placed a buffer and a texture in the same memory.
     _Atomic(agfxComputePipeline*) dispatch_limiter; // Made for the first bundle of dispatches.
     Lingering lingering[2];                         // Any object, with validation on; back buffers, always.

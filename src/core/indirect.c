@@ -87,6 +87,7 @@ agfxIndirectBundle* agfxIndirectBundleCreate(agfxDevice* device, const agfxIndir
     agfxIndirectBundle* bundle = agfx_object_allocate(call, &bundle_type, type_names[createInfo->type]);
     if (!bundle) return NULL;
     bundle->info = *createInfo;
+    device->has_bundles = true;
     bool created = create_part(call, bundle, PART_COMMANDS) && create_part(call, bundle, PART_COUNTS) &&
                    (createInfo->type != AGFX_INDIRECT_BUNDLE_TYPE_DISPATCH ||
                     (create_part(call, bundle, PART_LIMITED) && create_limiter(call)));

@@ -100,6 +100,7 @@ if(NOT AGFX_BACKEND_VULKAN)
 endif()
 add_api_test(native general optimal)
 add_api_test(debug_names optimal)
+add_api_test(driver_faults general)
 add_api_test(pipeline_caches optimal)
 
 # Bare and unoptimised, so that calls and unused loads stay.
@@ -134,6 +135,7 @@ target_include_directories(api_spy PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(api_spy INTERFACE LINKER:--wrap=agfx_library_function)
 target_link_libraries(api_debug_names PRIVATE api_spy)
 target_link_libraries(api_pipeline_caches PRIVATE api_spy)
+target_link_libraries(api_driver_faults PRIVATE api_spy)
 
 # The loader is given a driver whose two devices both fall short.
 add_library(api_poor_driver MODULE poor_driver.c)

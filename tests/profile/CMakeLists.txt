@@ -50,3 +50,4 @@ add_profile_tests(graphics ${api} ez_bad_input ez_constants ez_frames ez_mips ez
 set(features bad_input bad_structures barriers indirect meshes queries structures)
 list(TRANSFORM features PREPEND features_)
 add_profile_tests(graphics,gpu-work ${features} test_random)
+add_profile_tests(graphics,gpu-work,nvidia test_random)

@@ -20,6 +20,9 @@
 
 enum { DEFAULT_PROGRAMS = 200, LEAST_PROGRAMS_PER_FEATURE = 5 };
 
+// With only the barriers that Vulkan asks for, NVIDIA's driver 580 reads stale indirect commands in these.
+static const uint32_t HARD_SEEDS[] = {14561, 28835, 37226, 45753, 59377, 67517, 93075};
+
 typedef struct Configuration {
     agfxSyncMode mode;
     const char *layouts, *queues;
@@ -79,8 +82,8 @@ static void open_device(Run* run, bool validates) {
     fixture_open(run->f, &info);
 }
 
-static void start_program(Run* run, uint32_t index) {
-    generate_program(run->first_seed + index, &run->program);
+static void start_program(Run* run, uint32_t seed) {
+    generate_program(seed, &run->program);
     choose_barriers(run->configuration.mode, &run->program, &run->barriers);
     run->is_under_way = true;
 }
@@ -92,8 +95,8 @@ static Totals execute_program(Run* run) {
 static void programs_match_the_reference(void** state) {
     Run* run = *state;
     open_device(run, wants_validation());
-    for (uint32_t i = 0; i < run->program_count; i++) {
-        start_program(run, i);
+    for (uint32_t i = 0; i < run->program_count + LENGTH(HARD_SEEDS); i++) {
+        start_program(run, i < run->program_count ? run->first_seed + i : HARD_SEEDS[i - run->program_count]);
         Totals totals = execute_program(run);
         assert_true(result_is_right(&run->program, &run->actual, true));
         expect_no_messages();
@@ -111,7 +114,7 @@ static void a_missing_barrier_is_reported(void** state) {
     open_device(run, true);
 
     for (uint32_t i = 0, tested = 0; tested < run->program_count; i++) {
-        start_program(run, i);
+        start_program(run, run->first_seed + i);
         Barrier removed;
         if (remove_needed_barrier(&run->program, has_access_logs(), &run->barriers, &removed)) {
             execute_program(run);
@@ -135,7 +138,7 @@ static void programs_match_without_barriers(void** state) {
 
     uint32_t mismatches = 0;
     for (uint32_t i = 0; i < run->program_count; i++) {
-        start_program(run, i);
+        start_program(run, run->first_seed + i);
         run->barriers.count = 0;
         execute_program(run);
         mismatches += !result_is_right(&run->program, &run->actual, false);

@@ -21,6 +21,7 @@ static Vulkan* load_vulkan(Call call, agfxDisplayServerProtocol protocol) {
     Vulkan* vk = call.device->native = agfx_allocate_zeroed(&call.device->allocator, sizeof *vk);
     if (!CHECK(vk, call, DIAG_OUT_OF_MEMORY, "no host memory for the device")) return NULL;
     mutex_init(&vk->queue_lock);
+    vk->owner = call.device;
     vk->protocol = protocol;
     return agfx_vk_create_instance(call, vk) ? vk : NULL;
 }

@@ -53,7 +53,15 @@ static Scope scope_of(const Vulkan* vk, uint32_t lane, SyncStages stages) {
     return scope;
 }
 
+// After a copy and a correct barrier, NVIDIA's driver 580 may give an indirect draw the old count or command. Widening
+// that barrier does not help, but widening those before it does.
+static SyncDependency guard_commands(const Vulkan* vk, SyncDependency dependency) {
+    if (!vk->reads_stale_commands || !vk->owner->has_bundles || !dependency.before) return dependency;
+    return (SyncDependency){dependency.after, dependency.before | STAGE_INDIRECT, true};
+}
+
 static VkMemoryBarrier2 lower_dependency(const Vulkan* vk, uint32_t lane, SyncDependency dependency) {
+    dependency = guard_commands(vk, dependency);
     Scope after = scope_of(vk, lane, dependency.after), before = scope_of(vk, lane, dependency.before);
     return (VkMemoryBarrier2){TYPE(MEMORY_BARRIER_2), .srcStageMask = after.stages, .dstStageMask = before.stages,
                               .srcAccessMask = dependency.memory ? after.writes : 0,
@@ -101,7 +109,8 @@ void agfx_vk_emit_barrier(Vulkan* vk, VkCommandBuffer commands, const SyncBarrie
         VkMemoryBarrier2 scopes =
             lower_dependency(vk, recording->lane, (SyncDependency){transition->after, transition->before, true});
         if (in_prologue && texture->window)
-            scopes.srcStageMask |= agfx_vk_await_window(vk, texture, scopes.dstStageMask);
+            scopes.srcStageMask |=
+                agfx_vk_await_window(vk, texture, scope_of(vk, recording->lane, transition->before).stages);
         else if (texture->window) ((VulkanRecording*)recording->native)->window_stages |= scopes.srcStageMask;
         for (uint32_t begin = transition->begin; begin < transition->end;) {
             if (info.imageMemoryBarrierCount == MAX_IMAGE_BARRIERS) emit(vk, commands, &info, statistics);

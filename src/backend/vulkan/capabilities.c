@@ -105,6 +105,7 @@ static void keep_properties(Vulkan* vk, const Adapter* adapter, const Properties
     vk->timestamp_period = limits->timestampPeriod;
     vk->timestamp_mask = adapter->timestamp_bits < 64 ? (1ull << adapter->timestamp_bits) - 1 : UINT64_MAX;
     vk->features = adapter->features.features;
+    vk->reads_stale_commands = has->all.properties.vendorID == VENDOR_NVIDIA;
     vk->has_default_point_size = adapter->maintenance5.maintenance5;
     vk->compute_groups = group_limits(limits->maxComputeWorkGroupSize, limits->maxComputeWorkGroupInvocations);
     vk->task_groups = group_limits(has->mesh.maxTaskWorkGroupSize, has->mesh.maxTaskWorkGroupInvocations);

@@ -66,6 +66,7 @@ typedef struct Vulkan {
     INSTANCE_FUNCTIONS(X)
     DEVICE_FUNCTIONS(X)
 #undef X
+    const agfxDevice* owner;
     void* library;
     PFN_vkGetInstanceProcAddr load;
     VkInstance instance;
@@ -82,7 +83,8 @@ typedef struct Vulkan {
     uint64_t timestamp_mask, latest_timestamp; // The second is in ticks, and goes on past the mask.
     VkPhysicalDeviceFeatures features;
     bool has_mutable_views, has_default_point_size;
-    bool has_uniform_views; // Else constant views are storage buffers.
+    bool has_uniform_views;    // Else constant views are storage buffers.
+    bool reads_stale_commands; // See barrier.c.
     ShaderGap shader_gaps[MAX_SHADER_GAPS];
     uint32_t shader_gap_count;
     GroupLimits compute_groups, task_groups, mesh_groups;

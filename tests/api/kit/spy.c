@@ -12,8 +12,9 @@
     X(GetInstanceProcAddr)                                                                                             \
     X(GetDeviceProcAddr)                                                                                               \
     X(GetPhysicalDeviceToolProperties)                                                                                 \
-    X(CreatePipelineCache)                                                                                             \
-    X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdDispatch) X(CmdDraw)
+    X(GetPhysicalDeviceProperties2)                                                                                    \
+    X(CmdPipelineBarrier2) X(CreatePipelineCache) X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT)          \
+        X(CmdEndDebugUtilsLabelEXT) X(CmdDispatch) X(CmdDraw)
 
 Spy spy;
 
@@ -41,6 +42,17 @@ static VkResult GetPhysicalDeviceToolProperties(VkPhysicalDevice adapter, uint32
         if (tools) tools->purposes = VK_TOOL_PURPOSE_DEBUG_MARKERS_BIT_EXT;
     }
     return result;
+}
+
+static void GetPhysicalDeviceProperties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties2* properties) {
+    real.GetPhysicalDeviceProperties2(adapter, properties);
+    if (spy.vendor) properties->properties.vendorID = spy.vendor;
+}
+
+static void CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo* info) {
+    for (uint32_t i = 0; i < info->memoryBarrierCount; i++, spy.barriers++)
+        spy.guarded_barriers += (info->pMemoryBarriers[i].dstAccessMask & VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT) != 0;
+    real.CmdPipelineBarrier2(commands, info);
 }
 
 static VkResult CreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo* info,

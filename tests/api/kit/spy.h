@@ -5,8 +5,10 @@
 #include "support/fixture.h"
 
 typedef struct Spy {
-    bool has_debugger;      // Set before a device is made: if no tool is attached, one that reads markers is feigned.
-    size_t last_cache_size; // Of the initial data of the latest pipeline cache.
+    bool has_debugger; // Set before a device is made: if no tool is attached, one that reads markers is feigned.
+    uint32_t vendor;   // Likewise, the id to feign, or 0.
+    uint32_t barriers, guarded_barriers; // Global ones, and those that show writes to indirect commands.
+    size_t last_cache_size;              // Of the initial data of the latest pipeline cache.
     // A name reads "image:NAME;", a label "LABEL{...}", and between its braces stand "dispatch;" and "draw;".
     char transcript[1024];
 } Spy;

@@ -55,6 +55,7 @@ static void get_properties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties
     next.GetPhysicalDeviceProperties2(adapter, properties);
     properties->properties.apiVersion = VK_API_VERSION_1_3;
     snprintf(properties->properties.deviceName, sizeof properties->properties.deviceName, "least device");
+    if (keeps("nvidia")) properties->properties.vendorID = 0x10de;
     lower_limits(&properties->properties.limits);
 
     VkPhysicalDeviceVulkan11Properties* v11 = FIND(properties, VULKAN_1_1_PROPERTIES);

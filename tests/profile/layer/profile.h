@@ -9,6 +9,7 @@
 //   graphics   stores from vertex and fragment shaders, wireframes, the two depth clamps, cube arrays, BC formats, and
 //              storage images whose handles differ between invocations
 //   gpu-work   mesh shaders, ray queries and indirect counts
+//   nvidia     that vendor's id, for which the library widens its barriers
 #ifndef AGFX_TESTS_PROFILE_LAYER_PROFILE_H
 #define AGFX_TESTS_PROFILE_LAYER_PROFILE_H
 
