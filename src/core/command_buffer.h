@@ -163,18 +163,10 @@ static inline bool check_pass(Call call, const Pass* pass) {
 // Reports why push constants were refused, unless there were none.
 void agfx_report_push_constants(const char* function, const Pass* pass, const void* data, uint32_t size);
 
-// A wide load of what was just stored word by word stalls until every earlier store has reached the cache.
-enum { FEW_PUSH_BYTES = 16 };
-
-static inline void copy_few_words(void* to, const void* from, uint32_t size) {
-    for (uint32_t at = 0; at < FEW_PUSH_BYTES && at < size; at += 4) memcpy((char*)to + at, (const char*)from + at, 4);
-}
-
 static inline void push_constants(const char* function, Pass* pass, const void* data, uint32_t size) {
     if (pass && pass->open && data && size <= PUSH_BYTES && size % 4 == 0) {
         pass->constants_changed = true;
-        if (size <= FEW_PUSH_BYTES) copy_few_words(pass->buffer->push_constants, data, size);
-        else copy_few_bytes(pass->buffer->push_constants, data, size);
+        copy_few_bytes(pass->buffer->push_constants, data, size);
     } else {
         agfx_report_push_constants(function, pass, data, size);
     }
@@ -197,11 +189,8 @@ static inline void* append_command(agfxCommandBuffer* buffer, Opcode opcode, siz
     buffer->stream.words.count += words;
     prefetch_stream(command);
     *command = (Command){(uint8_t)opcode, (uint8_t)push_size, (uint16_t)words};
-    char* constants = (char*)command + size;
-    if (push_size <= FEW_PUSH_BYTES) copy_few_words(constants, buffer->push_constants, push_size);
-    else
-        for (uint32_t at = 0; at < PUSH_BYTES && at < push_size; at += PUSH_CHUNK)
-            memcpy(constants + at, (const char*)buffer->push_constants + at, PUSH_CHUNK);
+    for (uint32_t at = 0; at < PUSH_BYTES && at < push_size; at += PUSH_CHUNK)
+        memcpy((char*)command + size + at, (const char*)buffer->push_constants + at, PUSH_CHUNK);
     return command;
 }
 
