@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { RECENT_RANGES = 512 };
+
 typedef enum Use { READS, WRITES, ATOMICS, USE_COUNT } Use;
 
 // Unordered accesses are looked at twice, since others of their kind see only those of earlier groups.
@@ -28,21 +30,41 @@ static int compare_edges(const void* left, const void* right) {
     return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->position, b->position);
 }
 
+// Most ranges repeat a recent one. Such an access gets no edges, and its range becomes that one's index and 0.
+static uint32_t list_edges(Audit* audit) {
+    AuditAccess *accesses = audit->accesses.items, *recent[RECENT_RANGES] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < audit->accesses.count; i++) {
+        AuditAccess* access = &accesses[i];
+        AuditAccess** twin = &recent[scramble((uintptr_t)access->row + access->begin) % RECENT_RANGES];
+        if (*twin && (*twin)->row == access->row && (*twin)->begin == access->begin && (*twin)->end == access->end) {
+            access->begin = (uint64_t)(*twin - accesses);
+            access->end = 0;
+            continue;
+        }
+        *twin = access;
+        audit->edges.items[count++] = (AuditEdge){(uintptr_t)access->row, access->begin, 2 * i};
+        audit->edges.items[count++] = (AuditEdge){(uintptr_t)access->row, access->end, 2 * i + 1};
+    }
+    return count;
+}
+
 // Lays all rows end to end, and replaces each position by its rank. Returns how many ranks there are.
 static size_t rank_ranges(Audit* audit) {
     AuditAccess* accesses = audit->accesses.items;
     AuditEdge* edges = audit->edges.items;
-    uint32_t count = 2 * audit->accesses.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const AuditAccess* access = &accesses[i / 2];
-        edges[i] = (AuditEdge){(uintptr_t)access->row, i % 2 ? access->end : access->begin, i};
-    }
+    uint32_t count = list_edges(audit);
     qsort(edges, count, sizeof *edges, compare_edges);
     size_t rank = 0;
     for (uint32_t i = 0; i < count; i++) {
         rank += i > 0 && compare_edges(&edges[i - 1], &edges[i]) != 0;
         AuditAccess* access = &accesses[edges[i].index / 2];
         *(edges[i].index % 2 ? &access->end : &access->begin) = rank;
+    }
+    for (AuditAccess* access = accesses; access < accesses + audit->accesses.count; access++) {
+        if (access->end) continue;
+        access->end = accesses[access->begin].end;
+        access->begin = accesses[access->begin].begin;
     }
     return rank + 1;
 }

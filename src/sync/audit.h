@@ -38,7 +38,7 @@ typedef struct LatestAccess {
 
 typedef struct Audit {
     const Allocator* allocator;
-    ARRAY(AuditAccess) accesses; // The input, in any order.
+    ARRAY(AuditAccess) accesses; // The input, in any order. No range is empty.
     ARRAY(MissingBarrier) missing;
     ARRAY(AuditEdge) edges;
     ARRAY(LatestAccess) tree;
