@@ -132,9 +132,13 @@ bool agfx_audit_commands(Call call, agfxCommandBuffer* buffer) {
 
 // ---- Once it has run ----
 
-static bool has_access(const SyncWork* work, uint32_t node, const SyncResource* resource, bool writes) {
-    for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++)
-        if (work->accesses.items[i].resource == resource && work->accesses.items[i].writes == writes) return true;
+static bool has_access(const SyncWork* work, uint32_t node, const View* view, bool writes) {
+    for (uint32_t i = work->nodes.items[node].first_access; i < work_accesses_end(work, node); i++) {
+        const SyncAccess* access = &work->accesses.items[i];
+        if (access->resource == view->resource && access->begin == view->begin && access->end == view->end &&
+            access->writes == writes && (access->stages & STAGES_SHADER))
+            return true;
+    }
     return false;
 }
 
@@ -142,8 +146,8 @@ static bool has_access(const SyncWork* work, uint32_t node, const SyncResource* 
 // dispatch's only if they are through the same resolved handle.
 static bool reads_unordered(const Case* c, uint32_t node, const Reach* reach, const View* view, bool has_written) {
     if (c->work->nodes.items[node].kind == NODE_RENDER)
-        return has_written || (view->writeable && has_access(c->work, node, view->resource, true));
-    return !(reach->classes & view->resource->classes) && !has_access(c->work, node, view->resource, false);
+        return has_written || (view->writeable && has_access(c->work, node, view, true));
+    return !(reach->classes & view->resource->classes) && !has_access(c->work, node, view, false);
 }
 
 // Lists those of the node that `logged` starts with, and returns the rest.
