@@ -20,7 +20,7 @@ endif()
 add_subdirectory(imgui)
 
 add_library(agfx_core OBJECT
-    core/access_log.c core/audited.c core/traced_levels.c
+    core/access_log.c core/alias_uses.c core/audited.c core/placements.c core/traced_levels.c
     core/accesses.c core/aliasing.c core/back_buffers.c core/backends.c core/barriers.c core/buffer.c
     core/command_buffer.c core/shader_module.c
     core/compute_pass.c core/copy.c core/device.c core/diagnostics.c core/draw.c core/dump.c core/fence.c

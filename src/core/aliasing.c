@@ -8,7 +8,6 @@ typedef struct Rewrite {
     Aliasing* state;
     uint32_t next_event, next_group;
     SyncClasses unresolved_writes; // Anywhere in the work.
-    uint64_t longest_tenant;
     bool failed;
 } Rewrite;
 
@@ -16,32 +15,22 @@ static void emit(Rewrite* rewrite, SyncAccess access) {
     rewrite->failed |= !ARRAY_PUSH(&rewrite->call.device->allocator, rewrite->state->work.accesses, access);
 }
 
-// Tenants are kept by heap, then by offset, then by address. This is the first that is not before such a one.
-static uint32_t first_tenant_from(const Aliasing* state, const agfxHeap* heap, uint64_t offset, const Resource* from) {
-    uint32_t low = 0, high = state->tenants.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        const Resource* other = state->tenants.items[middle].resource;
-        bool is_before = other->heap != heap              ? (uintptr_t)other->heap < (uintptr_t)heap
-                         : other->memory.offset != offset ? other->memory.offset < offset
-                                                          : (uintptr_t)other < (uintptr_t)from;
-        if (is_before) low = middle + 1;
-        else high = middle;
-    }
-    return low;
-}
-
 static Tenant* tenant_of(Rewrite* rewrite, Resource* resource) {
     Aliasing* state = rewrite->state;
-    uint32_t at = first_tenant_from(state, resource->heap, resource->memory.offset, resource);
-    if (at < state->tenants.count && state->tenants.items[at].resource == resource) return &state->tenants.items[at];
-    rewrite->failed |= !ARRAY_RESERVE(&rewrite->call.device->allocator, state->tenants, 1);
-    if (rewrite->failed) return NULL;
-    Tenant* tenant = &state->tenants.items[at];
-    memmove(tenant + 1, tenant, (state->tenants.count++ - at) * sizeof *tenant);
-    *tenant = (Tenant){.resource = resource};
-    rewrite->longest_tenant = max_u64(rewrite->longest_tenant, resource->extent);
-    return tenant;
+    const Allocator* allocator = &rewrite->call.device->allocator;
+    const Placed* known = agfx_placements_find(&state->all, resource);
+    if (known) return &state->tenants.items[known->value];
+    rewrite->failed = rewrite->failed || !ARRAY_PUSH(allocator, state->tenants, (Tenant){.resource = resource}) ||
+                      !agfx_placements_add(&state->all, allocator, resource, state->tenants.count - 1);
+    return rewrite->failed ? NULL : &state->tenants.items[state->tenants.count - 1];
+}
+
+static void make_owner(Rewrite* rewrite, Tenant* tenant) {
+    Aliasing* state = rewrite->state;
+    if (!tenant->owns)
+        rewrite->failed |= !agfx_placements_add(&state->owners, &rewrite->call.device->allocator, tenant->resource,
+                                                (uint32_t)(tenant - state->tenants.items));
+    tenant->owns = tenant->used = true;
 }
 
 static SyncAccess whole_texture(Resource* texture, SyncStages stages, SyncLayout layout, AccessRole role) {
@@ -53,23 +42,33 @@ static SyncAccess heap_bytes(const Resource* resource, uint64_t begin, uint64_t 
     return (SyncAccess){&resource->heap->base.sync, offset + begin, offset + end, stages, .layout = LAYOUT_GENERAL};
 }
 
-// Returns whether any alias had been used here.
+// Returns whether any alias owned the memory.
 static bool evict_aliases(Rewrite* rewrite, const Resource* resource) {
     Aliasing* state = rewrite->state;
-    uint64_t offset = resource->memory.offset, earliest = offset - min_u64(offset, rewrite->longest_tenant - 1);
     bool evicted = false;
-    for (uint32_t i = first_tenant_from(state, resource->heap, earliest, NULL); i < state->tenants.count; i++) {
-        Tenant* other = &state->tenants.items[i];
-        if (other->resource->heap != resource->heap || other->resource->memory.offset >= offset + resource->extent)
-            break;
-        if (other->resource == resource || !other->used || !share_memory(other->resource, resource)) continue;
-        evicted = true;
-        // It counts as being at home, or an unresolved read would bring it there, through the new owner's memory.
-        if (other->owns && is_texture(other->resource))
-            emit(rewrite, whole_texture(other->resource, 0, other->resource->sync.home, ROLE_ASSUMES));
+    for (const Placed* owner; (owner = agfx_placements_first_alias(&state->owners, resource)); evicted = true) {
+        Tenant* other = &state->tenants.items[owner->value];
+        agfx_placements_remove(&state->owners, other->resource);
         other->owns = false;
+        // It counts as being at home, or an unresolved read would bring it there, through the new owner's memory.
+        emit(rewrite, whole_texture(other->resource, 0, other->resource->sync.home, ROLE_ASSUMES));
     }
     return evicted;
+}
+
+typedef struct AliasSearch {
+    const Tenant *tenants, *of;
+} AliasSearch;
+
+static bool is_used_alias(void* context, const Placed* placed) {
+    const AliasSearch* search = context;
+    const Tenant* other = &search->tenants[placed->value];
+    return other != search->of && other->used;
+}
+
+static bool has_used_alias(const Aliasing* state, const Tenant* tenant) {
+    AliasSearch search = {state->tenants.items, tenant};
+    return agfx_placements_search(&state->all, tenant->resource, 0, is_used_alias, &search) != NULL;
 }
 
 static void imply_write(Rewrite* rewrite, SyncAccess access) {
@@ -91,7 +90,7 @@ static void take_over(Rewrite* rewrite, Tenant* tenant, SyncStages stages) {
     emit(rewrite, whole_texture(texture, 0, LAYOUT_STALE, ROLE_ASSUMES));
     // The program's barriers cannot know where this falls, so in explicit mode it serves every stage.
     tenant->taking_over = rewrite->buffer->planner.mode == SYNC_EXPLICIT ? STAGES_GPU : stages;
-    tenant->owns = tenant->used = true;
+    make_owner(rewrite, tenant);
     tenant->fresh = false;
 }
 
@@ -141,8 +140,9 @@ static void add_alias_accesses(Rewrite* rewrite, const SyncAccess* access) {
     }
     // If no alias was used here before it, its contents may be an earlier command buffer's, which only the join knows.
     if (!tenant->owns || tenant->fresh) {
-        if (evict_aliases(rewrite, resource) || tenant->fresh) take_over(rewrite, tenant, access->stages);
-        tenant->owns = tenant->used = true;
+        if (evict_aliases(rewrite, resource) || tenant->fresh || has_used_alias(rewrite->state, tenant))
+            take_over(rewrite, tenant, access->stages);
+        else make_owner(rewrite, tenant);
     }
     // These only leave marks for the next owner to wait for. The texture's own accesses order each other.
     SyncAccess memory = heap_bytes(resource, 0, resource->extent, access->stages);
@@ -198,6 +198,8 @@ const SyncWork* agfx_work_with_aliases(Call call, agfxCommandBuffer* buffer) {
     for (uint32_t i = state->events.count; i-- > 0 && state->events.items[i].next_node == work->nodes.count;)
         trails |= state->events.items[i].kind == ALIAS_BARRIER;
     state->tenants.count = state->work.nodes.count = state->work.accesses.count = state->work.group_starts.count = 0;
+    placements_clear(&state->all);
+    placements_clear(&state->owners);
     state->misused = NULL;
     rewrite.failed = (trails && !add_node(call, buffer, NODE_COPY)) ||
                      !ARRAY_RESERVE(&call.device->allocator, state->work.nodes, work->nodes.count) ||
@@ -230,6 +232,8 @@ bool agfx_add_alias_event(Call call, agfxCommandBuffer* buffer, Resource* resour
 void agfx_aliasing_finish(Aliasing* state, const Allocator* allocator) {
     agfx_free(allocator, state->events.items);
     agfx_free(allocator, state->tenants.items);
+    agfx_free(allocator, state->all.nodes.items);
+    agfx_free(allocator, state->owners.nodes.items);
     agfx_free(allocator, state->work.nodes.items);
     agfx_free(allocator, state->work.accesses.items);
     agfx_free(allocator, state->work.group_starts.items);

@@ -91,7 +91,8 @@ typedef struct Tenant {
 typedef struct Aliasing {
     ARRAY(AliasEvent) events;
     ARRAY(Tenant) tenants;
-    SyncWork work; // Its declared barriers are the command buffer's.
+    Placements all, owners; // Their values are indices of tenants.
+    SyncWork work;          // Its declared barriers are the command buffer's.
     const Resource* misused;
 } Aliasing;
 

@@ -80,6 +80,8 @@ static void free_device(agfxDevice* device) {
     agfx_memory_finish(device);
     if (device->native) device->backend->destroy_device(device);
     agfx_join_finish(&device->join);
+    agfx_free(&allocator, device->placed.nodes.items);
+    agfx_free(&allocator, device->neighbours.items);
     agfx_spares_finish(&device->spares, &allocator);
     agfx_handles_finish(&device->views, &allocator);
     agfx_handles_finish(&device->samplers, &allocator);

@@ -4,6 +4,7 @@
 
 #include "core/backend.h"
 #include "core/handles.h"
+#include "core/placements.h"
 #include "core/spares.h"
 #include "sync/join.h"
 
@@ -17,6 +18,13 @@ typedef struct Uploads {
     _Atomic uint64_t pending_bytes;
     Moment previous;
 } Uploads;
+
+// A placed resource near the recording that is being submitted. See alias_uses.c.
+typedef struct Neighbour {
+    Resource* resource;
+    uint32_t has, gets; // Effects on its aliases, and theirs on it.
+    bool is_used;
+} Neighbour;
 
 typedef struct Dump Dump;
 
@@ -33,8 +41,9 @@ struct agfxDevice {
     Dump* dump;            // NULL unless frames are being dumped.
     agfxBuffer* blank_log; // NULL unless shaders log their accesses.
 
-    _Atomic SyncMode mode;      // For recordings that begin from now on.
-    _Atomic uint32_t log_scale; // See access_log.c.
+    _Atomic SyncMode mode;       // For recordings that begin from now on.
+    _Atomic uint32_t log_scale;  // See access_log.c.
+    _Atomic uint64_t heap_bytes; // Of all heaps that it has ever had.
     _Atomic bool lost;
     _Atomic bool has_aliases, has_structures, has_bundles;
     _Atomic bool mixes_aliases;                     // The program has placed a buffer and a texture in the same memory.
@@ -56,6 +65,8 @@ struct agfxDevice {
     uint32_t deaths;
     HandleTable views, samplers, structures;
 
+    Placements placed;
+    ARRAY(Neighbour) neighbours;
     SyncJoin join;
     Recording *first_running[LANE_COUNT], *last_running[LANE_COUNT], *spare_recordings;
     agfxCommandQueue* blocked_queues;

@@ -1,4 +1,5 @@
 // What buffers and textures have in common.
+#include "core/alias_uses.h"
 #include "core/heap.h"
 
 void agfx_name_resource(Resource* resource, const char* name) {
@@ -14,7 +15,7 @@ bool agfx_place_resource(Call call, Resource* resource, agfxHeap* heap, uint64_t
 
 void* agfx_publish_resource(Call call, Resource* resource, bool created) {
     agfx_lock(call.device);
-    created = created && (!resource->heap || agfx_heap_add_member(call, resource));
+    created = created && (!resource->heap || agfx_add_placed_resource(call, resource));
     if (created) agfx_object_enrol(&resource->object, (Object*)resource->heap);
     if (created && is_texture(resource)) agfx_join_discard(&call.device->join, &resource->sync);
     agfx_unlock(call.device);
@@ -31,7 +32,7 @@ bool agfx_detach_resource(Object* object) {
         agfx_pin_hold(&object->device->last_running[lane]->pin, object);
         return false;
     }
-    if (resource->heap) agfx_heap_remove_member(resource);
+    if (resource->heap) agfx_placements_remove(&object->device->placed, resource);
     return true;
 }
 

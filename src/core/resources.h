@@ -16,6 +16,7 @@ typedef struct Resource {
 
     // If it is placed.
     agfxHeap* heap;
+    uint64_t place; // Its offset among all heaps, laid end to end.
     uint64_t extent, alignment;
     uint64_t last_owned; // The latest recording that ended with it holding its memory.
     bool transient;

@@ -1,6 +1,6 @@
 // Passes recordings to the GPU, with the barriers that join them to what came before.
+#include "core/alias_uses.h"
 #include "core/dump.h"
-#include "core/heap.h"
 #include "core/swap_chain.h"
 
 // An offscreen image is an ordinary texture, which outlives its present and its swap chain.

@@ -53,7 +53,8 @@ typedef struct Tracked {
 typedef struct TrackerMemory {
     ARRAY(Cell) cells;
     ARRAY(Tracked) uses;
-    ARRAY(uint32_t) away, aliases;
+    ARRAY(uint32_t) away;
+    Placements aliases, active; // Those used so far, and those that hold their memory. The values are uses.
 } TrackerMemory;
 
 typedef struct Direct3DRecording {

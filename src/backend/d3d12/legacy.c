@@ -165,16 +165,19 @@ static void queue_aliasing_barrier(Encoder* encoder) {
 // A texture goes home while the memory is still its own. Returns whether this command buffer has used any alias.
 static bool evict_aliases(Tracker* tracker, uint32_t use) {
     const Resource* resource = resource_at(tracker, use);
-    bool found = false;
-    for (uint32_t i = 0; i < tracker->memory->aliases.count; i++) {
-        uint32_t other = tracker->memory->aliases.items[i];
-        Tracked* tracked = &tracker->memory->uses.items[other];
-        if (other == use || !share_memory(resource_at(tracker, other), resource)) continue;
-        if (tracked->active) send_home(tracker, other, true);
-        tracked->active = false;
-        found = true;
+    TrackerMemory* memory = tracker->memory;
+    for (const Placed* active; (active = agfx_placements_first_alias(&memory->active, resource));) {
+        uint32_t other = active->value;
+        agfx_placements_remove(&memory->active, active->resource);
+        memory->uses.items[other].active = false;
+        send_home(tracker, other, true);
     }
-    return found;
+    return agfx_placements_first_alias(&memory->aliases, resource) != NULL;
+}
+
+static void list_alias(Tracker* tracker, Placements* set, uint32_t use) {
+    if (!agfx_placements_add(set, &tracker->encoder->call.device->allocator, resource_at(tracker, use), use))
+        agfx_d3d12_out_of_memory(tracker->encoder);
 }
 
 static void activate(Tracker* tracker, uint32_t use, bool takes_over) {
@@ -187,8 +190,8 @@ static void activate(Tracker* tracker, uint32_t use, bool takes_over) {
         queue_aliasing_barrier(tracker->encoder);
         tracker->owes_aliasing_barrier = false;
     }
-    if (!tracked->was_aliased && !ARRAY_PUSH(&tracker->encoder->call.device->allocator, tracker->memory->aliases, use))
-        agfx_d3d12_out_of_memory(tracker->encoder);
+    if (!tracked->was_aliased) list_alias(tracker, &tracker->memory->aliases, use);
+    if (!tracked->active) list_alias(tracker, &tracker->memory->active, use);
     tracked->active = tracked->was_aliased = true;
 }
 
@@ -330,9 +333,9 @@ static void visit_unresolved(Tracker* tracker, Reach reach) {
     if (!device->has_aliases || !((reach.read | reach.storage) & CLASSES_BUFFER)) return;
 
     // A buffer that it writes may lie in a texture's memory.
-    for (uint32_t i = 0; device->mixes_aliases && reach.written & CLASSES_BUFFER && i < tracker->memory->aliases.count;
-         i++)
-        send_home(tracker, tracker->memory->aliases.items[i], true);
+    const Placements* aliases = &tracker->memory->aliases;
+    for (uint32_t i = 1; device->mixes_aliases && reach.written & CLASSES_BUFFER && i < aliases->nodes.count; i++)
+        send_home(tracker, aliases->nodes.items[i].value, true);
     if (tracker->shared_memory_used && tracker->owes_aliasing_barrier) {
         queue_aliasing_barrier(tracker->encoder);
         tracker->owes_aliasing_barrier = tracker->shared_memory_used = false;
@@ -408,7 +411,9 @@ static bool start_tracking(Tracker* tracker) {
     const Allocator* allocator = &tracker->encoder->call.device->allocator;
     const SyncSummary* summary = tracker->summary;
     TrackerMemory* memory = tracker->memory;
-    memory->cells.count = memory->uses.count = memory->away.count = memory->aliases.count = 0;
+    memory->cells.count = memory->uses.count = memory->away.count = 0;
+    placements_clear(&memory->aliases);
+    placements_clear(&memory->active);
     if (!ARRAY_RESERVE(allocator, memory->uses, summary->uses.count)) return false;
     for (const SyncUse* use = summary->uses.items; use < summary->uses.items + summary->uses.count; use++) {
         memory->uses.items[memory->uses.count++] =

@@ -278,9 +278,14 @@ void agfx_d3d12_destroy_recording(agfxDevice* device, Recording* recording) {
     release(native->depth_target.native);
     release(native->sources.native);
     for (size_t kind = 0; kind < COUNT_OF(native->queries); kind++) release(native->queries[kind]);
-    void* const arrays[] = {(void*)native->parts.items,    native->foreign.items,
-                            (void*)native->outgrown.items, native->tracker.cells.items,
-                            native->tracker.uses.items,    native->tracker.away.items,
-                            native->tracker.aliases.items, native};
+    void* const arrays[] = {(void*)native->parts.items,
+                            native->foreign.items,
+                            (void*)native->outgrown.items,
+                            native->tracker.cells.items,
+                            native->tracker.uses.items,
+                            native->tracker.away.items,
+                            native->tracker.aliases.nodes.items,
+                            native->tracker.active.nodes.items,
+                            native};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) agfx_free(&device->allocator, arrays[i]);
 }

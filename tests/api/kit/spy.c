@@ -8,13 +8,12 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
-#define SPIED_FUNCTIONS(X)                                                                                             \
-    X(GetInstanceProcAddr)                                                                                             \
-    X(GetDeviceProcAddr)                                                                                               \
-    X(GetPhysicalDeviceToolProperties)                                                                                 \
-    X(GetPhysicalDeviceProperties2)                                                                                    \
-    X(CmdPipelineBarrier2) X(CreatePipelineCache) X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT)          \
-        X(CmdEndDebugUtilsLabelEXT) X(CmdDispatch) X(CmdDraw)
+// clang-format off
+#define SPIED_FUNCTIONS(X) \
+    X(GetInstanceProcAddr) X(GetDeviceProcAddr) X(GetPhysicalDeviceToolProperties) X(GetPhysicalDeviceProperties2) \
+    X(CmdPipelineBarrier2) X(CreatePipelineCache) X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) \
+    X(CmdEndDebugUtilsLabelEXT) X(CmdDispatch) X(CmdDraw)
+// clang-format on
 
 Spy spy;
 
