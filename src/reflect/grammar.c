@@ -165,8 +165,10 @@ static const Grammar grammars[] = {
     {ONLY(SpvOpCooperativeMatrixLoadNV), IN_BLOCK, READS_FIRST, "TRpvv*n"},
     {ONLY(SpvOpCooperativeMatrixStoreNV), IN_BLOCK, WRITES_FIRST, "pvvv*n"},
     {ONLY(SpvOpDemoteToHelperInvocation), IN_BLOCK, NO_ACCESS, ""},
+    {SpvOpAtomicFMinEXT, SpvOpAtomicFMaxEXT, IN_BLOCK, ANY_ACCESS, "TRpvvv"},
     {ONLY(SpvOpDecorateString), IN_ANNOTATIONS, NO_ACCESS, "ins*s"},
     {ONLY(SpvOpMemberDecorateString), IN_ANNOTATIONS, NO_ACCESS, "inns*s"},
+    {ONLY(SpvOpAtomicFAddEXT), IN_BLOCK, ANY_ACCESS, "TRpvvv"},
 };
 
 const Grammar* agfx_spirv_grammar(uint32_t opcode) {

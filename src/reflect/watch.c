@@ -82,6 +82,9 @@ static void log_accesses(Watcher* watcher) {
     case SpvOpStore:
     case SpvOpAtomicStore:
     case SpvOpAtomicExchange: log_pointer(watcher, first, WATCHED_WRITE); break;
+    case SpvOpAtomicFAddEXT:
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT: log_pointer(watcher, first, WATCHED_ATOMIC); break;
     case SpvOpCopyMemory:
         log_pointer(watcher, 1, WATCHED_WRITE);
         log_pointer(watcher, 2, WATCHED_READ);

@@ -103,6 +103,12 @@ add_api_test(debug_names optimal)
 add_api_test(driver_faults general)
 add_api_test(pipeline_caches optimal)
 
+add_api_test(shader_extensions optimal)
+agfx_embed_spirv(api_shader_extensions add_float_comp shaders/add_float.comp)
+agfx_embed_spirv(api_shader_extensions shading_rate_frag shaders/built_in.frag FLAGS -DVALUE=gl_ShadingRateEXT)
+agfx_embed_spirv(api_shader_extensions barycentrics_frag shaders/built_in.frag
+                 FLAGS -DVALUE=gl_BaryCoordEXT.x+gl_BaryCoordEXT.y+gl_BaryCoordEXT.z)
+
 # Bare and unoptimised, so that calls and unused loads stay.
 add_api_test(real_accesses general optimal)
 foreach(stage comp frag)
@@ -111,6 +117,7 @@ foreach(stage comp frag)
 endforeach()
 embed_shaders(api_real_accesses branches.comp fetch_first.comp)
 agfx_embed_shader(api_real_accesses fetch_first_loaded_comp shaders/fetch_first.comp FLAGS -DLOADED)
+agfx_embed_spirv(api_real_accesses add_float_comp shaders/add_float.comp)
 agfx_embed_spirv(api_real_accesses fields_comp shaders/fields.comp)
 agfx_embed_spirv(api_real_accesses add_loaded_frag shaders/add.frag FLAGS -DLOADED_SOURCE)
 agfx_embed_spirv(api_real_accesses in_place_comp shaders/step_in_place.comp)

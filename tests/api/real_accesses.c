@@ -4,6 +4,7 @@
 #include "api/shaders/touch.h"
 #include "support/files.h"
 
+#include "add_float_comp.spv.h"
 #include "add_loaded_frag.spv.h"
 #include "branches_comp.spv.h"
 #include "fetch_first_comp.spv.h"
@@ -303,6 +304,21 @@ static void a_constant_view_counts_whole_in_whichever_branch_reads_it(void** sta
 
 static bool conflict(uint32_t a, uint32_t b) {
     return (a >= DO_ADD || b >= DO_ADD) && (a < DO_ADD || b < DO_ADD || a >= DO_WRITE || b >= DO_WRITE);
+}
+
+static void a_float_atomic_meets_a_read_of_its_word_and_not_another_atomic(void** state) {
+    Bench b = open_bench(state);
+    agfxComputePipeline* pipeline = optional_pipeline(b.f, SHADER(add_float_comp), "VK_EXT_shader_atomic_float");
+    Touch words = on_words(b.f, 2);
+    KernelConstants add = {.target = words.handle, .value = 1};
+    for (int read = 0; read < 2; read++) {
+        kernel_pass(b.f, "first", pipeline, add);
+        touch_pass(&b, "second", doing(DO_READ, moved(words, read, 0, 0)));
+        assert_int_equal(is_reported(b.f), read);
+    }
+    kernel_pass(b.f, "first", pipeline, add);
+    kernel_pass(b.f, "second", pipeline, add);
+    assert_false(is_reported(b.f));
 }
 
 static void atomics_conflict_with_all_but_each_other(void** state) {
@@ -612,6 +628,7 @@ int main(void) {
         UNOPENED_GPU_TEST(a_read_only_view_counts_whole),
         UNOPENED_GPU_TEST(a_read_only_view_counts_whole_though_it_is_made_after_the_end),
         UNOPENED_GPU_TEST(a_constant_view_counts_whole_in_whichever_branch_reads_it),
+        UNOPENED_GPU_TEST(a_float_atomic_meets_a_read_of_its_word_and_not_another_atomic),
         UNOPENED_GPU_TEST(atomics_conflict_with_all_but_each_other),
         UNOPENED_GPU_TEST(unordered_writes_excuse_only_the_reads_through_their_own_handle),
         UNOPENED_GPU_TEST(a_read_through_a_handle_that_may_write_is_excused_whether_or_not_it_logs),

@@ -15,6 +15,8 @@ agfx_embed_shader(profile_least large_group_comp shaders/needs.comp TARGETS spir
 agfx_embed_shader(profile_least doubles_comp shaders/needs.comp TARGETS spirv FLAGS -DGROUP_SIDE=1 -DCONVERT=double)
 agfx_embed_shader(profile_least subgroups_comp shaders/needs.comp TARGETS spirv
                   FLAGS -DGROUP_SIDE=1 -DCONVERT=subgroupAdd)
+agfx_embed_shader(profile_least elect_vert shaders/elect.vert TARGETS spirv)
+agfx_embed_spirv(profile_least read_writeable_frag shaders/read_writeable.frag)
 
 find_program(AGFX_SPIRV_AS spirv-as REQUIRED)
 set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/two_stages.spvasm)
@@ -44,9 +46,11 @@ endif()
 # Of those left out, api_device expects the default heap whole, and api_debug_names needs the validation layer off.
 set(api alias_barriers aliases bad_commands bad_objects buffers capabilities copies declared_uses exhaustion
         explicit_mode formats hardware_queues hazards heaps lifetimes memory_exhaustion multisampling offscreen
-        pipeline_caches queues raster real_accesses samplers states statistics stencil textures threads transients)
+        pipeline_caches queues raster real_accesses samplers shader_extensions states statistics stencil textures
+        threads transients)
 list(TRANSFORM api PREPEND api_)
 add_profile_tests(graphics ${api} ez_bad_input ez_constants ez_frames ez_mips ez_resources)
+add_profile_tests(graphics,uniforms ez_constants)
 set(features bad_input bad_structures barriers indirect meshes queries structures)
 list(TRANSFORM features PREPEND features_)
 add_profile_tests(graphics,gpu-work ${features} test_random)

@@ -2,7 +2,9 @@
 #include "api/kit/picture.h"
 #include "api/kit/rejection.h"
 #include "doubles_comp.spv.h"
+#include "elect_vert.spv.h"
 #include "large_group_comp.spv.h"
+#include "read_writeable_frag.spv.h"
 #include "subgroups_comp.spv.h"
 
 static void the_library_sees_the_profile(void** state) {
@@ -22,6 +24,8 @@ static void a_shader_that_needs_more_is_refused(void** state) {
     REFUSED(agfxShaderModuleCreate(f->device, &info), "missing-feature", "shaderFloat64");
     info = shader_module_info(SHADER(subgroups_comp), AGFX_SHADER_MODULE_TYPE_COMPUTE);
     REFUSED(agfxShaderModuleCreate(f->device, &info), "missing-feature", "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT");
+    info = shader_module_info(SHADER(elect_vert), AGFX_SHADER_MODULE_TYPE_VERTEX);
+    REFUSED(agfxShaderModuleCreate(f->device, &info), "missing-feature", "subgroup operations in that stage");
     info = shader_module_info(fragment_shader(STORE_WORDS), AGFX_SHADER_MODULE_TYPE_FRAGMENT);
     REFUSED(agfxShaderModuleCreate(f->device, &info), "missing-feature", "fragmentStoresAndAtomics");
 
@@ -29,6 +33,21 @@ static void a_shader_that_needs_more_is_refused(void** state) {
         .name = "large",
         .computeShader = make_shader_module(f, SHADER(large_group_comp), AGFX_SHADER_MODULE_TYPE_COMPUTE)};
     REFUSED(agfxComputePipelineCreate(f->device, &pipeline), "over-limit", "16x16x1", "128 invocations");
+}
+
+static void a_stage_without_stores_reads_a_writeable_declaration(void** state) {
+    Fixture* f = *state;
+    agfxRenderPipelineCreateInfo info = picture_pipeline_info("reader");
+    info.vertexShader = make_shader_module(f, vertex_shader(RECT_VERTICES), AGFX_SHADER_MODULE_TYPE_VERTEX);
+    info.fragmentShader = make_shader_module(f, SHADER(read_writeable_frag), AGFX_SHADER_MODULE_TYPE_FRAGMENT);
+    uint32_t red = buffer_handle(f, make_buffer(f, "red", (uint8_t[]){255, 0, 0, 255}, 4), true);
+    Picture picture = make_picture(f, "picture");
+    agfxRenderPass* pass = begin_pass(f->commands, "read", cleared(&picture, BLACK), NO_ATTACHMENT);
+    draw_rect(pass, agfxRenderPipelineCreate(f->device, &info), (Draw){.rect = WHOLE_PICTURE, .source = red});
+    agfxRenderPassEnd(pass);
+    submit_and_wait(f);
+    paint(&picture, WHOLE_PICTURE, RED);
+    expect_picture(f, &picture);
 }
 
 static void a_pipeline_that_needs_more_is_refused(void** state) {
@@ -105,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(the_library_sees_the_profile),
         GPU_TEST(a_shader_that_needs_more_is_refused),
+        GPU_TEST(a_stage_without_stores_reads_a_writeable_declaration),
         GPU_TEST(a_pipeline_that_needs_more_is_refused),
         GPU_TEST(a_placed_texture_shares_no_page_with_a_buffer),
         GPU_TEST(a_heap_holds_a_depth_texture),

@@ -14,13 +14,7 @@ static void append(Text* text, const char* separator, const char* added) {
     snprintf(text->chars + length, sizeof text->chars - length, "%s%s", length ? separator : "", added);
 }
 
-typedef struct Offers {
-    VkExtensionProperties* extensions;
-    uint32_t count;
-} Offers;
-
-// Enables the extension if it is offered, and asks for its `features`, if it has any.
-static bool want(Adapter* adapter, Offers offers, const char* name, void* features, VkStructureType type) {
+bool agfx_vk_want(Adapter* adapter, Offers offers, const char* name, void* features, VkStructureType type) {
     if (!agfx_vk_has_extension(offers.extensions, offers.count, name)) return false;
     adapter->extensions[adapter->extension_count++] = name;
     if (features) chain(&adapter->features.pNext, features, type);
@@ -30,24 +24,28 @@ static bool want(Adapter* adapter, Offers offers, const char* name, void* featur
 #define FEATURES(member, name) &adapter->member, DEVICE_STRUCT(name)
 
 static void want_extensions(const Vulkan* vk, Adapter* adapter, Offers offers) {
-    want(adapter, offers, VK_EXT_MUTABLE_DESCRIPTOR_TYPE_EXTENSION_NAME,
-         FEATURES(mutable_descriptors, MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT));
-    want(adapter, offers, VK_KHR_MAINTENANCE_5_EXTENSION_NAME, FEATURES(maintenance5, MAINTENANCE_5_FEATURES_KHR));
-    want(adapter, offers, VK_KHR_UNIFIED_IMAGE_LAYOUTS_EXTENSION_NAME,
-         FEATURES(unified_layouts, UNIFIED_IMAGE_LAYOUTS_FEATURES_KHR));
-    adapter->has_memory_budget = want(adapter, offers, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, NULL, 0);
-    want(adapter, offers, VK_EXT_MESH_SHADER_EXTENSION_NAME, FEATURES(mesh, MESH_SHADER_FEATURES_EXT));
+    agfx_vk_want(adapter, offers, VK_EXT_MUTABLE_DESCRIPTOR_TYPE_EXTENSION_NAME,
+                 FEATURES(mutable_descriptors, MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT));
+    agfx_vk_want(adapter, offers, VK_KHR_MAINTENANCE_5_EXTENSION_NAME,
+                 FEATURES(maintenance5, MAINTENANCE_5_FEATURES_KHR));
+    agfx_vk_want(adapter, offers, VK_KHR_UNIFIED_IMAGE_LAYOUTS_EXTENSION_NAME,
+                 FEATURES(unified_layouts, UNIFIED_IMAGE_LAYOUTS_FEATURES_KHR));
+    adapter->has_memory_budget = agfx_vk_want(adapter, offers, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, NULL, 0);
+    agfx_vk_want(adapter, offers, VK_EXT_MESH_SHADER_EXTENSION_NAME, FEATURES(mesh, MESH_SHADER_FEATURES_EXT));
     // Ray queries require the other two.
-    if (want(adapter, offers, VK_KHR_RAY_QUERY_EXTENSION_NAME, FEATURES(ray_query, RAY_QUERY_FEATURES_KHR))) {
-        want(adapter, offers, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
-             FEATURES(structures, ACCELERATION_STRUCTURE_FEATURES_KHR));
-        want(adapter, offers, VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, NULL, 0);
+    if (agfx_vk_want(adapter, offers, VK_KHR_RAY_QUERY_EXTENSION_NAME, FEATURES(ray_query, RAY_QUERY_FEATURES_KHR))) {
+        agfx_vk_want(adapter, offers, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
+                     FEATURES(structures, ACCELERATION_STRUCTURE_FEATURES_KHR));
+        agfx_vk_want(adapter, offers, VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME, NULL, 0);
     }
-    adapter->has_swap_chains = vk->has_surfaces && want(adapter, offers, VK_KHR_SWAPCHAIN_EXTENSION_NAME, NULL, 0);
+    agfx_vk_want_shader_extensions(adapter, offers);
+    adapter->has_swap_chains =
+        vk->has_surfaces && agfx_vk_want(adapter, offers, VK_KHR_SWAPCHAIN_EXTENSION_NAME, NULL, 0);
     if (!adapter->has_swap_chains) return;
-    adapter->has_hdr_metadata = want(adapter, offers, VK_EXT_HDR_METADATA_EXTENSION_NAME, NULL, 0);
-    if (want(adapter, offers, VK_KHR_PRESENT_ID_EXTENSION_NAME, FEATURES(present_id, PRESENT_ID_FEATURES_KHR)))
-        want(adapter, offers, VK_KHR_PRESENT_WAIT_EXTENSION_NAME, FEATURES(present_wait, PRESENT_WAIT_FEATURES_KHR));
+    adapter->has_hdr_metadata = agfx_vk_want(adapter, offers, VK_EXT_HDR_METADATA_EXTENSION_NAME, NULL, 0);
+    if (agfx_vk_want(adapter, offers, VK_KHR_PRESENT_ID_EXTENSION_NAME, FEATURES(present_id, PRESENT_ID_FEATURES_KHR)))
+        agfx_vk_want(adapter, offers, VK_KHR_PRESENT_WAIT_EXTENSION_NAME,
+                     FEATURES(present_wait, PRESENT_WAIT_FEATURES_KHR));
 }
 
 static bool query_features(Call call, const Vulkan* vk, Adapter* adapter) {

@@ -110,7 +110,7 @@ static void keep_properties(Vulkan* vk, const Adapter* adapter, const Properties
     vk->compute_groups = group_limits(limits->maxComputeWorkGroupSize, limits->maxComputeWorkGroupInvocations);
     vk->task_groups = group_limits(has->mesh.maxTaskWorkGroupSize, has->mesh.maxTaskWorkGroupInvocations);
     vk->mesh_groups = group_limits(has->mesh.maxMeshWorkGroupSize, has->mesh.maxMeshWorkGroupInvocations);
-    agfx_vk_list_shader_gaps(vk, adapter, has->v11.subgroupSupportedOperations);
+    agfx_vk_list_shader_capabilities(vk, adapter, &has->v11, &has->v12);
 }
 
 void agfx_vk_describe_adapter(Vulkan* vk, Adapter* adapter, Capabilities* capabilities) {

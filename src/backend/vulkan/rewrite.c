@@ -27,20 +27,33 @@ static void separate_views(const Vulkan* vk, Editor* editor) {
     }
 }
 
+static void make_read_only(Editor* editor, const Instruction* variable) {
+    if (!has_decoration(&declaration_of(&editor->types, variable)->decorations, DECORATION_NON_WRITABLE))
+        INSERT(editor, editor->first_declaration, SpvOpDecorate, variable->result, SpvDecorationNonWritable);
+}
+
+// A stage that cannot store may not even declare a view as writeable.
+static void forgo_stores(Editor* editor) {
+    for (const Instruction* at = editor->first_declaration; at < editor->first_function; at++) {
+        uint8_t kinds = at->opcode == SpvOpVariable ? agfx_spirv_view_kinds(&editor->types, at) : 0;
+        if (kinds & REFLECT_WRITEABLE_KINDS && !(kinds & REFLECT_SAMPLED_IMAGE)) make_read_only(editor, at);
+    }
+}
+
 // Any layout of a uniform block is also one of a storage block. Before SPIR-V 1.3, the two shared a storage class.
 static void store_constants(Editor* editor) {
     uint32_t* version = &editor->code->items[VERSION_WORD];
     *version = max_u32(*version, VERSION_WITH_STORAGE_BUFFERS);
     for (const Instruction* at = editor->module.instructions; at < editor->first_function; at++) {
+        if (at->opcode == SpvOpCapability && at->words[1] == SpvCapabilityUniformBufferArrayDynamicIndexing)
+            replace_word(editor, at, 1, SpvCapabilityStorageBufferArrayDynamicIndexing);
         if (at->opcode == SpvOpCapability && at->words[1] == SpvCapabilityUniformBufferArrayNonUniformIndexing)
             replace_word(editor, at, 1, SpvCapabilityStorageBufferArrayNonUniformIndexing);
         if (is_decoration(at, SpvDecorationBufferBlock)) replace_word(editor, at, 2, SpvDecorationBlock);
         if (at->opcode == SpvOpTypePointer && at->words[2] == SpvStorageClassUniform)
             replace_word(editor, at, 2, SpvStorageClassStorageBuffer);
         if (at->opcode != SpvOpVariable || at->words[3] != SpvStorageClassUniform) continue;
-        if (agfx_spirv_view_kinds(&editor->types, at) == REFLECT_UNIFORM_BUFFER &&
-            !has_decoration(&declaration_of(&editor->types, at)->decorations, DECORATION_NON_WRITABLE))
-            INSERT(editor, editor->first_declaration, SpvOpDecorate, at->result, SpvDecorationNonWritable);
+        if (agfx_spirv_view_kinds(&editor->types, at) == REFLECT_UNIFORM_BUFFER) make_read_only(editor, at);
         replace_word(editor, at, 3, SpvStorageClassStorageBuffer);
     }
 }
@@ -71,7 +84,8 @@ static bool lacks_point_size(const Vulkan* vk, const agfxShaderModule* module) {
 
 bool agfx_vk_needs_rewriting(const agfxShaderModule* module) {
     const Vulkan* vk = vulkan_of(&module->object);
-    return !vk->has_mutable_views || !vk->has_uniform_views || lacks_point_size(vk, module);
+    return !vk->has_mutable_views || !vk->has_uniform_views || lacks_point_size(vk, module) ||
+           agfx_vk_missing_stores(module);
 }
 
 bool agfx_vk_rewrite(const agfxShaderModule* module, Words* code) {
@@ -79,6 +93,7 @@ bool agfx_vk_rewrite(const agfxShaderModule* module, Words* code) {
     Editor editor;
     if (!agfx_spirv_edit_open(&editor, &module->object.device->allocator, code)) return false;
     if (!vk->has_mutable_views) separate_views(vk, &editor);
+    if (agfx_vk_missing_stores(module)) forgo_stores(&editor);
     if (!vk->has_uniform_views) store_constants(&editor);
     if (lacks_point_size(vk, module)) write_point_size(&editor, module->entry_point);
     return agfx_spirv_edit_close(&editor);

@@ -1,62 +1,10 @@
 // Refuses shaders that need what the device lacks. A driver does not check, and may crash on them.
-#include "backend/vulkan/adapter.h"
+#include "backend/vulkan/vulkan.h"
 #include "reflect/grammar.h"
 
-void agfx_vk_list_shader_gaps(Vulkan* vk, const Adapter* adapter, VkSubgroupFeatureFlags subgroup_operations) {
-#define FEATURE(capability, group, feature) {{SpvCapability##capability, #feature}, adapter->group.feature}
-#define CORE(capability, feature) FEATURE(capability, features.features, feature)
-#define NON_UNIFORM(kind) FEATURE(kind##ArrayNonUniformIndexing, v12, shader##kind##ArrayNonUniformIndexing)
-#define SUBGROUP(capability, bit)                                                                                      \
-    {{SpvCapabilityGroupNonUniform##capability, "VK_SUBGROUP_FEATURE_" #bit "_BIT"},                                   \
-     subgroup_operations & VK_SUBGROUP_FEATURE_##bit##_BIT}
-    const struct {
-        ShaderGap gap;
-        uint32_t present;
-    } rows[] = {
-        CORE(Geometry, geometryShader),
-        CORE(Float64, shaderFloat64),
-        CORE(Int64, shaderInt64),
-        CORE(Int16, shaderInt16),
-        CORE(ImageGatherExtended, shaderImageGatherExtended),
-        CORE(StorageImageMultisample, shaderStorageImageMultisample),
-        CORE(ClipDistance, shaderClipDistance),
-        CORE(CullDistance, shaderCullDistance),
-        CORE(ImageCubeArray, imageCubeArray),
-        CORE(SampledCubeArray, imageCubeArray),
-        CORE(SampleRateShading, sampleRateShading),
-        CORE(InterpolationFunction, sampleRateShading),
-        CORE(SparseResidency, shaderResourceResidency),
-        CORE(MinLod, shaderResourceMinLod),
-        FEATURE(StorageBuffer16BitAccess, v11, storageBuffer16BitAccess),
-        FEATURE(UniformAndStorageBuffer16BitAccess, v11, uniformAndStorageBuffer16BitAccess),
-        FEATURE(StoragePushConstant16, v11, storagePushConstant16),
-        FEATURE(StorageInputOutput16, v11, storageInputOutput16),
-        FEATURE(VariablePointersStorageBuffer, v11, variablePointersStorageBuffer),
-        FEATURE(VariablePointers, v11, variablePointers),
-        FEATURE(Float16, v12, shaderFloat16),
-        FEATURE(Int8, v12, shaderInt8),
-        FEATURE(StorageBuffer8BitAccess, v12, storageBuffer8BitAccess),
-        FEATURE(UniformAndStorageBuffer8BitAccess, v12, uniformAndStorageBuffer8BitAccess),
-        FEATURE(StoragePushConstant8, v12, storagePushConstant8),
-        FEATURE(Int64Atomics, v12, shaderBufferInt64Atomics),
-        FEATURE(ShaderLayer, v12, shaderOutputLayer),
-        FEATURE(ShaderViewportIndex, v12, shaderOutputViewportIndex),
-        NON_UNIFORM(UniformBuffer),
-        NON_UNIFORM(SampledImage),
-        NON_UNIFORM(StorageBuffer),
-        NON_UNIFORM(StorageImage),
-        SUBGROUP(Vote, VOTE),
-        SUBGROUP(Arithmetic, ARITHMETIC),
-        SUBGROUP(Ballot, BALLOT),
-        SUBGROUP(Shuffle, SHUFFLE),
-        SUBGROUP(ShuffleRelative, SHUFFLE_RELATIVE),
-        SUBGROUP(Clustered, CLUSTERED),
-        SUBGROUP(Quad, QUAD),
-    };
-    _Static_assert(COUNT_OF(rows) <= MAX_SHADER_GAPS, "a device may lack them all");
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (!rows[i].present) vk->shader_gaps[vk->shader_gap_count++] = rows[i].gap;
-}
+#include <stdio.h>
+
+enum { FIRST_WORD = 5 };
 
 static bool writes_storage(const Reflection* reflection) {
     uint8_t kinds = reflection->unresolved.writes;
@@ -64,25 +12,76 @@ static bool writes_storage(const Reflection* reflection) {
     return kinds;
 }
 
-// NULL if there is none. A module starts with its capabilities.
-static const char* missing_feature(const Vulkan* vk, const agfxShaderModule* module, const uint32_t* code,
-                                   size_t count) {
-    enum { FIRST_WORD = 5 };
-    for (size_t at = FIRST_WORD; at + 1 < count && (code[at] & SpvOpCodeMask) == SpvOpCapability; at += 2)
-        for (uint32_t i = 0; i < vk->shader_gap_count; i++)
-            if (vk->shader_gaps[i].capability == code[at + 1]) return vk->shader_gaps[i].feature;
-    if (!writes_storage(&module->reflection)) return NULL;
+// A bundle's code is not verified again, so a size may be anything.
+static size_t next_instruction(const uint32_t* code, size_t at) {
+    return at + max_u32(code[at] >> SpvWordCountShift, 1);
+}
+
+// Of a module with several entry points, we cannot tell which has the operations.
+static const char* missing_subgroup_stage(const Vulkan* vk, const agfxShaderModule* module, const uint32_t* code,
+                                          size_t count) {
+    static const VkShaderStageFlags stages[] = {
+        [AGFX_SHADER_MODULE_TYPE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+        [AGFX_SHADER_MODULE_TYPE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+        [AGFX_SHADER_MODULE_TYPE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+        [AGFX_SHADER_MODULE_TYPE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
+        [AGFX_SHADER_MODULE_TYPE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
+    };
+    bool has_subgroups = vk->subgroup_stages & stages[module->type], has_quads = vk->quad_stages & stages[module->type];
+    for (size_t at = FIRST_WORD, entry_points = 0; at < count && entry_points < 2; at = next_instruction(code, at)) {
+        uint32_t opcode = code[at] & SpvOpCodeMask;
+        entry_points += opcode == SpvOpEntryPoint;
+        if (opcode < SpvOpGroupNonUniformElect || opcode > SpvOpGroupNonUniformQuadSwap) continue;
+        if (!has_subgroups) return "subgroup operations in that stage";
+        if (!has_quads && opcode >= SpvOpGroupNonUniformQuadBroadcast) return "subgroupQuadOperationsInAllStages";
+    }
+    return NULL;
+}
+
+static bool check_feature(Call call, const agfxShaderModule* module, const char* missing) {
+    return CHECK(!missing, call, DIAG_MISSING_FEATURE, "%s shader \"%s\" needs %s, which the device lacks",
+                 agfx_stage_name((ReflectStage)module->type), module->object.name, missing);
+}
+
+// The module's extensions follow its capabilities, and are the only names that it has for them.
+static bool refuse_capability(Call call, const agfxShaderModule* module, const uint32_t* code, size_t count,
+                              size_t at) {
+    uint32_t capability = code[at + 1];
+    char extensions[512] = "";
+    for (; at < count && next_instruction(code, at) <= count; at = next_instruction(code, at)) {
+        size_t used = strlen(extensions), size = (next_instruction(code, at) - at - 1) * sizeof *code;
+        if ((code[at] & SpvOpCodeMask) == SpvOpExtension)
+            (void)snprintf(extensions + used, sizeof extensions - used, "%s%.*s", used ? ", " : "; it uses ", (int)size,
+                           (const char*)&code[at + 1]);
+    }
+    return FAIL(call, DIAG_MISSING_FEATURE,
+                "%s shader \"%s\" needs SPIR-V capability %u, which the library enables on no device%s",
+                agfx_stage_name((ReflectStage)module->type), module->object.name, capability, extensions);
+}
+
+bool agfx_vk_check_shader(Call call, const agfxShaderModule* module, const uint32_t* code, size_t count) {
+    const Vulkan* vk = call.device->native;
+    const ShaderCapability* end = vk->shader_capabilities + vk->shader_capability_count;
+    bool uses_subgroups = false;
+    for (size_t at = FIRST_WORD; at + 1 < count && (code[at] & SpvOpCodeMask) == SpvOpCapability; at += 2) {
+        const ShaderCapability* row = vk->shader_capabilities;
+        while (row < end && row->number != code[at + 1]) row++;
+        if (row == end) return refuse_capability(call, module, code, count, at);
+        if (!row->is_present) return check_feature(call, module, row->feature);
+        uses_subgroups |=
+            row->number >= SpvCapabilityGroupNonUniform && row->number <= SpvCapabilityGroupNonUniformQuad;
+    }
+    return check_feature(call, module, writes_storage(&module->reflection) ? agfx_vk_missing_stores(module) : NULL) &&
+           check_feature(call, module, uses_subgroups ? missing_subgroup_stage(vk, module, code, count) : NULL);
+}
+
+const char* agfx_vk_missing_stores(const agfxShaderModule* module) {
+    const Vulkan* vk = vulkan_of(&module->object);
     if (module->type == AGFX_SHADER_MODULE_TYPE_VERTEX && !vk->features.vertexPipelineStoresAndAtomics)
         return "vertexPipelineStoresAndAtomics";
     if (module->type == AGFX_SHADER_MODULE_TYPE_FRAGMENT && !vk->features.fragmentStoresAndAtomics)
         return "fragmentStoresAndAtomics";
     return NULL;
-}
-
-bool agfx_vk_check_shader(Call call, const agfxShaderModule* module, const uint32_t* code, size_t count) {
-    const char* missing = missing_feature(call.device->native, module, code, count);
-    return CHECK(!missing, call, DIAG_MISSING_FEATURE, "%s shader \"%s\" needs %s, which the device lacks",
-                 agfx_stage_name((ReflectStage)module->type), module->object.name, missing);
 }
 
 bool agfx_vk_check_group(Call call, const Pipeline* pipeline, const uint32_t size[3], const GroupLimits* most) {

@@ -48,13 +48,13 @@ enum {
     BINDING_COUNT
 };
 
-// A SPIR-V capability that the device lacks.
-typedef struct ShaderGap {
-    uint32_t capability;
-    const char* feature;
-} ShaderGap;
+typedef struct ShaderCapability {
+    const char* feature; // What it needs of the device.
+    uint32_t number;
+    bool is_present;
+} ShaderCapability;
 
-enum { MAX_SHADER_GAPS = 40 };
+enum { MAX_SHADER_CAPABILITIES = 128 };
 
 typedef struct GroupLimits {
     uint32_t size[3], total;
@@ -85,8 +85,9 @@ typedef struct Vulkan {
     bool has_mutable_views, has_default_point_size;
     bool has_uniform_views;    // Else constant views are storage buffers.
     bool reads_stale_commands; // See barrier.c.
-    ShaderGap shader_gaps[MAX_SHADER_GAPS];
-    uint32_t shader_gap_count;
+    ShaderCapability shader_capabilities[MAX_SHADER_CAPABILITIES];
+    uint32_t shader_capability_count;
+    VkShaderStageFlags subgroup_stages, quad_stages;
     GroupLimits compute_groups, task_groups, mesh_groups;
     Scope scopes[STAGE_COUNT];
 
@@ -250,6 +251,8 @@ void agfx_vk_write_structure_slot(const Vulkan* vk, uint32_t handle, VkAccelerat
 
 // shader_needs.c
 bool agfx_vk_check_shader(Call call, const agfxShaderModule* module, const uint32_t* code, size_t count);
+// The feature that the device would need for stores in the module's stage, or NULL.
+const char* agfx_vk_missing_stores(const agfxShaderModule* module);
 bool agfx_vk_check_group(Call call, const Pipeline* pipeline, const uint32_t size[3], const GroupLimits* most);
 
 // pipeline.c

@@ -61,6 +61,7 @@ static void get_properties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties
     VkPhysicalDeviceVulkan11Properties* v11 = FIND(properties, VULKAN_1_1_PROPERTIES);
     if (v11) {
         v11->subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+        v11->subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
         v11->maxPerSetDescriptors = 1024;
         v11->maxMemoryAllocationSize = 1 << 30;
     }
