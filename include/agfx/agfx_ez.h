@@ -69,7 +69,8 @@ typedef struct agfxEzFrame {
 const agfxEzFrame* agfxEzBeginFrame(agfxEzContext* context);
 /* Opens a pass on the back buffer alone, cleared to an RGBA colour. NULL keeps what the frame has drawn so far. */
 agfxRenderPass* agfxEzBeginBackBufferPass(agfxEzContext* context, const float* clearColor);
-/* Copies up to 65,536 bytes to the constant ring. Returns a CONSTANT view's handle that holds for this frame, or 0. */
+/* Copies up to 65,536 bytes, and at most maxConstantViewSize, to the constant ring. Returns a CONSTANT view's handle
+ * that holds for this frame, or 0. */
 uint32_t agfxEzWriteConstants(agfxEzContext* context, const void* data, uint32_t size);
 /* Submits and presents the frame. */
 void agfxEzEndFrame(agfxEzContext* context);

@@ -1,7 +1,10 @@
 #include "ez/constants.h"
 
+#include "base/bits.h"
+
 // A view may start at any line.
 enum { LINE_BYTES = 256, PAGE_LINES = 1024, MAX_BLOCK_BYTES = 65536 };
+enum { CERTAIN_BLOCK_BYTES = 16384 }; // On any device.
 
 struct ConstantPage {
     ConstantPage* next;
@@ -43,9 +46,15 @@ static uint32_t create_view(agfxDevice* device, agfxBuffer* buffer, uint32_t lin
 
 uint32_t agfx_ez_write_constants(Call call, ConstantPages* pages, const Allocator* allocator, const void* data,
                                  uint32_t size) {
+    agfxDeviceLimits limits;
+    uint32_t most = MAX_BLOCK_BYTES;
+    if (size > CERTAIN_BLOCK_BYTES) {
+        agfxDeviceGetLimits(call.device, &limits);
+        most = (uint32_t)min_u64(most, limits.maxConstantViewSize);
+    }
     if (!CHECK(size, call, DIAG_INVALID_ARGUMENT, "size is 0") ||
-        !CHECK(size <= MAX_BLOCK_BYTES, call, DIAG_OVER_LIMIT,
-               "size is %u; a shader sees at most %d bytes of constants", size, MAX_BLOCK_BYTES))
+        !CHECK(size <= most, call, DIAG_OVER_LIMIT, "size is %u; a shader sees at most %u bytes of constants", size,
+               most))
         return 0;
     uint32_t lines = (size + LINE_BYTES - 1) / LINE_BYTES;
     if ((!pages->current || pages->used_lines + lines > PAGE_LINES) && !turn_page(call, pages, allocator)) return 0;
