@@ -21,10 +21,13 @@ static const SurfaceFormat rgba = {AGFX_TEXTURE_FORMAT_RGBA8_UNORM, AGFX_COLOR_S
 void agfx_retire_back_buffers(agfxSwapChain* swap_chain) {
     agfx_recordings_give(swap_chain->object.device, swap_chain->closing);
     for (uint32_t i = 0; i < swap_chain->info.imageCount; i++) {
-        agfxTexture* image = swap_chain->images[i];
-        image->owner = OWNER_GONE;
-        if (!image->base.object.death) agfx_object_retire(&image->base.object);
+        swap_chain->images[i]->owner = OWNER_GONE;
+        agfx_retire_if_live(&swap_chain->images[i]->base.object);
     }
+    agfx_retire_if_live((Object*)swap_chain->reading);
+    agfx_retire_if_live((Object*)swap_chain->readback);
+    swap_chain->reading = NULL;
+    swap_chain->readback = NULL;
     swap_chain->info.width = swap_chain->info.height = swap_chain->info.imageCount = 0;
     swap_chain->acquired = NULL;
     swap_chain->closing = NULL;

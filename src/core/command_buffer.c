@@ -5,6 +5,7 @@
 
 static bool detach_command_buffer(Object* object) {
     agfx_recordings_give(object->device, ((agfxCommandBuffer*)object)->recording);
+    agfx_dissolve_pool(object->device, &((agfxCommandBuffer*)object)->recordings);
     agfx_retire_transients((agfxCommandBuffer*)object);
     return true;
 }
@@ -144,7 +145,7 @@ bool agfx_check_between_passes(Call call, const agfxCommandBuffer* commandBuffer
 bool agfx_open_pin(Call call, agfxCommandBuffer* buffer) {
     if (!buffer->recording) {
         buffer->has_recorded = true;
-        buffer->recording = agfx_recording_take(call);
+        buffer->recording = agfx_recording_take(call, &buffer->recordings);
         if (buffer->recording) buffer->recording->lane = call.device->capabilities.lanes[buffer->queue_type];
     }
     if (buffer->recording) atomic_store(&buffer->recording->pin.horizon, UINT64_MAX);

@@ -115,6 +115,7 @@ struct agfxCommandBuffer {
     bool out_of_memory;
     bool has_recorded;    // Since the last reset.
     Recording* recording; // From the first pass until it is submitted.
+    RecordingPool recordings;
     Stream stream;
     SyncWork work;
     uint32_t push_constants[REFLECT_PUSH_WORDS];

@@ -96,8 +96,8 @@ void agfx_pin_hold(Pin* pin, Object* object) {
 }
 
 // The newest pin is tried first because it usually ends last, so the object seldom has to move again.
-static void hold_or_release(Object* object) {
-    for (Pin* pin = object->type->used_by_gpu ? object->device->newest_pin : NULL; pin; pin = pin->older) {
+static void hold_or_release(Object* object, Pin* newest) {
+    for (Pin* pin = object->type->used_by_gpu ? newest : NULL; pin; pin = pin->older) {
         if (pin->since < object->death && object->birth <= atomic_load(&pin->horizon)) {
             agfx_pin_hold(pin, object);
             return;
@@ -108,7 +108,11 @@ static void hold_or_release(Object* object) {
 
 void agfx_object_retire(Object* object) {
     object->death = next_epoch(object->device);
-    hold_or_release(object);
+    hold_or_release(object, object->device->newest_pin);
+}
+
+void agfx_retire_if_live(Object* object) {
+    if (object && !object->death) agfx_object_retire(object);
 }
 
 bool agfx_may_destroy(Call call, const Object* object) {
@@ -135,14 +139,15 @@ void agfx_pin_begin(agfxDevice* device, Pin* pin) {
     device->newest_pin = pin;
 }
 
+// Newer pins have already let its objects pass. It leaves the list last, since a release may end an older one.
 void agfx_pin_end(agfxDevice* device, Pin* pin) {
-    if (pin->older) pin->older->newer = pin->newer;
-    *(pin->newer ? &pin->newer->older : &device->newest_pin) = pin->older;
     while (pin->waiting) {
         Object* object = pin->waiting;
         pin->waiting = object->next_waiting;
-        hold_or_release(object);
+        hold_or_release(object, pin->older);
     }
+    if (pin->older) pin->older->newer = pin->newer;
+    *(pin->newer ? &pin->newer->older : &device->newest_pin) = pin->older;
 }
 
 void agfx_lock(agfxDevice* device) { mutex_lock(&device->lock); }
@@ -161,8 +166,7 @@ void agfx_unlock(agfxDevice* device) {
 // Nothing is freed until the unlock, so the list can be walked while it shrinks.
 void agfx_destroy_all_objects(agfxDevice* device) {
     agfx_lock(device);
-    for (Object* object = device->newest_object; object; object = object->older)
-        if (!object->death) agfx_object_retire(object);
+    for (Object* object = device->newest_object; object; object = object->older) agfx_retire_if_live(object);
     agfx_unlock(device);
     for (uint32_t i = 0; i < 2 * MAX_LINGERING; i++)
         agfx_free(&device->allocator, device->lingering[i % 2].objects[i / 2]);

@@ -90,6 +90,7 @@ void agfx_unlock(agfxDevice* device);
 // These need the lock.
 void agfx_object_enrol(Object* object, Object* parent);
 void agfx_object_retire(Object* object);
+void agfx_retire_if_live(Object* object); // It may be NULL, or retired already as its device is destroyed.
 void agfx_object_release(Object* object);
 void agfx_pin_hold(Pin* pin, Object* object);
 void agfx_pin_begin(agfxDevice* device, Pin* pin);

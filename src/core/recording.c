@@ -25,18 +25,41 @@ static Recording* create_recording(Call call) {
     return NULL;
 }
 
-Recording* agfx_recording_take(Call call) {
+static Recording** spares_for(agfxDevice* device, RecordingPool* pool) {
+    return pool && pool->spare ? &pool->spare : &device->spare_recordings;
+}
+
+static void put_spare(agfxDevice* device, Recording* recording) {
+    Recording** spares = recording->pool ? &recording->pool->spare : &device->spare_recordings;
+    recording->next = *spares;
+    *spares = recording;
+}
+
+void agfx_dissolve_pool(agfxDevice* device, RecordingPool* pool) {
+    for (Recording* member = pool->members; member; member = member->next_member) member->pool = NULL;
+    for (Recording *spare = pool->spare, *next; spare; spare = next) {
+        next = spare->next;
+        put_spare(device, spare);
+    }
+}
+
+Recording* agfx_recording_take(Call call, RecordingPool* pool) {
     agfxDevice* device = call.device;
     agfx_lock(device);
-    if (!device->spare_recordings) agfx_poll(call);
-    Recording* recording = device->spare_recordings;
+    if (!*spares_for(device, pool)) agfx_poll(call);
+    Recording* recording = *spares_for(device, pool);
     if (recording) {
-        device->spare_recordings = recording->next;
+        *spares_for(device, pool) = recording->next;
     } else {
         agfx_unlock(device);
         recording = create_recording(call);
         if (!recording) return NULL;
         agfx_lock(device);
+    }
+    if (pool && !recording->pool) {
+        recording->pool = pool;
+        recording->next_member = pool->members;
+        pool->members = recording;
     }
     agfx_pin_begin(device, &recording->pin);
     agfx_unlock(device);
@@ -59,8 +82,7 @@ void agfx_recordings_give(agfxDevice* device, Recording* recordings) {
         Recording* recording = recordings;
         recordings = recording->next;
         agfx_pin_end(device, &recording->pin);
-        recording->next = device->spare_recordings;
-        device->spare_recordings = recording;
+        put_spare(device, recording);
     }
 }
 

@@ -20,8 +20,15 @@ typedef struct LoanName {
     char text[NAME_SIZE];
 } LoanName;
 
+// A command buffer keeps its recordings. Shared among all, each would in time grow as large as the largest.
+typedef struct RecordingPool {
+    Recording *spare, *members;
+} RecordingPool;
+
 struct Recording {
     Recording* next;
+    RecordingPool* pool; // NULL if it goes back to the device.
+    Recording* next_member;
     void* native;
     Pin pin;
     uint32_t lane;
@@ -53,10 +60,11 @@ struct Recording {
     Stream stream;
 };
 
-// Returns it pinned. Reports and returns NULL without memory. Takes the lock.
-Recording* agfx_recording_take(Call call);
+// Returns it pinned. Reports and returns NULL without memory. Takes the lock. `pool` may be NULL.
+Recording* agfx_recording_take(Call call, RecordingPool* pool);
 
 // These need the lock.
+void agfx_dissolve_pool(agfxDevice* device, RecordingPool* pool);
 void agfx_recordings_give(agfxDevice* device, Recording* recordings);
 void agfx_recordings_start(agfxDevice* device, Recording* first, Recording* last);
 // Learns how far the GPU is, and gives back what it has finished.

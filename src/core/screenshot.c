@@ -38,11 +38,11 @@ agfxBool agfxSwapChainReadBackBuffer(agfxSwapChain* swapChain, void* texels, uin
         return false;
 
     agfxBufferCreateInfo info = {.size = footprint.size, .memoryType = AGFX_BUFFER_MEMORY_TYPE_READBACK};
-    agfxBuffer* readback = agfx_buffer_create(call, &info, "screenshot");
-    agfxCommandBuffer* commands = readback ? agfx_command_buffer_create(call, swapChain->wishes.queue) : NULL;
-    bool copied = commands && copy_and_wait(call, commands, readback, &footprint, &box);
-    if (copied) memcpy(texels, agfxBufferMap(readback), footprint.size);
-    agfx_object_destroy(call, (Object*)commands);
-    agfx_object_destroy(call, (Object*)readback);
-    return (agfxBool)copied;
+    if (!swapChain->readback) swapChain->readback = agfx_buffer_create(call, &info, "screenshot");
+    if (!swapChain->readback) return false;
+    if (!swapChain->reading) swapChain->reading = agfx_command_buffer_create(call, swapChain->wishes.queue);
+    if (!swapChain->reading || !copy_and_wait(call, swapChain->reading, swapChain->readback, &footprint, &box))
+        return false;
+    memcpy(texels, agfxBufferMap(swapChain->readback), footprint.size);
+    return true;
 }

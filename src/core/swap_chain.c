@@ -205,7 +205,7 @@ static WindowStatus try_acquire(Call call, agfxSwapChain* swap_chain) {
 
 // It has no commands, only a summary that asks the join for the image in the present layout.
 static Recording* record_closing(Call call, agfxTexture* image) {
-    Recording* recording = agfx_recording_take(call);
+    Recording* recording = agfx_recording_take(call, NULL);
     if (!recording) return NULL;
     recording->presents = image;
     if (CHECK(agfx_summarise_layout(&recording->summary, &call.device->allocator, &image->base.sync, LAYOUT_PRESENT),

@@ -30,6 +30,10 @@ struct agfxSwapChain {
     // device's lock, so that presenting usually needs no submission of its own.
     Recording* closing;
 
+    // Made for the first screenshot of these back buffers.
+    agfxCommandBuffer* reading;
+    agfxBuffer* readback;
+
     uint64_t frames;
     uint64_t frame_times[MAX_BACK_BUFFERS]; // Of the latest frames, by their number.
 };

@@ -7,10 +7,6 @@ enum { SMALLEST_HEAP = 1 << 20 };
 // Each loan looks at all the others.
 enum { MAX_LOANS = 4096 };
 
-static void retire(Object* object) {
-    if (!object->death) agfx_object_retire(object);
-}
-
 static bool holds_any(const Transients* pool, const agfxHeap* heap) {
     for (uint32_t i = 0; i < pool->resources.count; i++)
         if (pool->resources.items[i].resource->heap == heap) return true;
@@ -23,14 +19,14 @@ void agfx_recycle_transients(agfxCommandBuffer* buffer) {
     for (uint32_t i = 0; i < pool->resources.count; i++) {
         Transient entry = pool->resources.items[i];
         if (entry.wanted) pool->resources.items[kept++] = (Transient){.resource = entry.resource};
-        else retire(&entry.resource->object);
+        else agfx_retire_if_live(&entry.resource->object);
     }
     pool->resources.count = kept;
     pool->loans.count = pool->acquired = 0;
     kept = 0;
     for (uint32_t i = 0; i < pool->heaps.count; i++) {
         if (holds_any(pool, pool->heaps.items[i])) pool->heaps.items[kept++] = pool->heaps.items[i];
-        else retire(&pool->heaps.items[i]->base.object);
+        else agfx_retire_if_live(&pool->heaps.items[i]->base.object);
     }
     pool->heaps.count = kept;
 }

@@ -186,6 +186,30 @@ static void a_steady_frame_allocates_nothing(void** state) {
     assert_true(frame_shows(&frame, 1));
 }
 
+// Each frame has the long one in another place, as timing would when they run while the next is recorded.
+static void a_long_command_buffer_does_not_make_the_others_grow(void** state) {
+    skip_if_shuffled();
+    Fixture* f = *state;
+    enum { COUNT = 6, WARM_UP = 3, LONG = 100 };
+    Words words[LONG];
+    agfxCommandBuffer* commands[COUNT];
+    for (int i = 0; i < LONG; i++) words[i] = make_words(f, "words");
+    for (int i = 0; i < COUNT; i++) commands[i] = make_commands(f, f->queue);
+    size_t calls = 0;
+    for (int frame = 0; frame < WARM_UP + COUNT; frame++) {
+        if (frame == WARM_UP) calls = f->allocator.calls;
+        for (int i = 0; i < COUNT; i++) {
+            int which = (i + frame * frame) % COUNT;
+            agfxCommandBufferReset(commands[which]);
+            for (int j = 0; j < (which ? 1 : LONG); j++) fill_pass(f, commands[which], &words[j], 1);
+            agfxCommandBufferEnd(commands[which]);
+        }
+        agfxCommandQueueSubmit(f->queue, commands, COUNT);
+        agfxDeviceWaitIdle(f->device);
+    }
+    assert_int_equal(f->allocator.calls, calls);
+}
+
 static void a_burst_of_buffers_reuses_the_last_and_keeps_little(void** state) {
     Fixture* f = *state;
     enum { FEW = 1000, MANY = 20000 };
@@ -288,6 +312,7 @@ int main(void) {
         GPU_TEST(views_come_and_go_far_beyond_the_size_of_the_heap),
         GPU_TEST(memory_does_not_grow_over_frames_that_create_and_destroy),
         GPU_TEST(a_steady_frame_allocates_nothing),
+        GPU_TEST(a_long_command_buffer_does_not_make_the_others_grow),
         UNOPENED_GPU_TEST(a_burst_of_buffers_reuses_the_last_and_keeps_little),
         GPU_TEST(dropped_recordings_release_what_they_used),
         GPU_TEST(the_device_frees_what_is_alive_running_held_back_or_half_recorded),

@@ -18,12 +18,16 @@ static uint32_t write_block(Ez* ez, uint32_t block, uint32_t word_count) {
 // Sizes fall on both sides of the ring's alignment, and the largest cross its pages.
 static void blocks_of_every_size_arrive_whole_as_the_ring_grows(void** state) {
     Ez* ez = open_ez(state, 0, 0);
-    const uint32_t word_counts[] = {1, 63, 64, 65, MAX_WORDS, 1000, MAX_WORDS - 1};
+    uint64_t visible = device_limits(&ez->f).maxConstantViewSize / sizeof(uint32_t);
+    uint32_t most = visible < MAX_WORDS ? (uint32_t)visible : MAX_WORDS;
+    const uint32_t word_counts[] = {1, 63, 64, 65, most, 1000, most - 1};
     const uint32_t blocks_by_frame[] = {3, 20, 100, 7, 60};
     agfxEzBuffer results = make_results(ez, 2 * 100);
     const uint32_t* seen = agfxBufferMap(results.buffer);
     for (uint32_t frame = 0, first = 0; frame < LENGTH(blocks_by_frame); first += blocks_by_frame[frame++]) {
         agfxComputePass* pass = begin_echoes(ez, begin_frame(ez)->commands);
+        assert_int_equal(agfxEzWriteConstants(ez->context, seen, most * sizeof(uint32_t) + 1), 0);
+        expect_message("over-limit", "bytes of constants");
         for (uint32_t i = 0; i < blocks_by_frame[frame]; i++) {
             uint32_t count = word_counts[(first + i) % LENGTH(word_counts)], handle = write_block(ez, first + i, count);
             echo(pass, (Echo){handle, 0, results.writeHandle, 2 * i});
@@ -88,7 +92,9 @@ static void a_steady_frame_allocates_nothing(void** state) {
             echo(pass, (Echo){write_block(ez, i, 1 + 100 * i), 0, results.writeHandle, i});
         agfxComputePassEnd(pass);
         clear_back_buffer(ez, RED);
-        agfxEzEndFrame(ez->context);
+        uint8_t texels[4 * 4 * 4];
+        if (frame % 2) agfxEzEndFrame(ez->context);
+        else assert_true(agfxEzEndFrameWithScreenshot(ez->context, texels, sizeof texels));
         // Otherwise the GPU's pace would decide when the library needs one more native command buffer.
         agfxDeviceWaitIdle(ez->f.device);
     }
