@@ -208,8 +208,16 @@ VkImageView raw_view(VkImage image, uint32_t mip, uint32_t layer) {
 
 // ---- Pipelines ----
 
-VkPipelineLayout raw_layout(const VkDescriptorSetLayoutBinding* bindings, uint32_t count, uint32_t push_size,
-                            VkDescriptorSet* set) {
+static VkPipelineLayout make_layout(VkDescriptorSetLayout set_layout, VkShaderStageFlags stages, uint32_t push_size) {
+    VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+                                       .pSetLayouts = &set_layout, .pushConstantRangeCount = 1,
+                                       .pPushConstantRanges = &(VkPushConstantRange){stages, 0, push_size}};
+    VkPipelineLayout layout;
+    REQUIRE_VK(vkCreatePipelineLayout(device, &info, NULL, &layout));
+    return layout;
+}
+
+Layouts raw_layouts(const VkDescriptorSetLayoutBinding* bindings, uint32_t count, uint32_t push_size) {
     VkDescriptorBindingFlags flags[MAX_BINDINGS] = {0};
     VkDescriptorPoolSize sizes[MAX_BINDINGS];
     REQUIRE(count <= MAX_BINDINGS);
@@ -233,14 +241,10 @@ VkPipelineLayout raw_layout(const VkDescriptorSetLayoutBinding* bindings, uint32
     VkDescriptorSetAllocateInfo set_info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorSetCount = 1,
                                             .pSetLayouts = &set_layout};
     REQUIRE_VK(vkCreateDescriptorPool(device, &pool_info, NULL, &set_info.descriptorPool));
-    REQUIRE_VK(vkAllocateDescriptorSets(device, &set_info, set));
-
-    VkPipelineLayoutCreateInfo layout_info = {
-        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set_layout,
-        .pushConstantRangeCount = 1, .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, push_size}};
-    VkPipelineLayout layout;
-    REQUIRE_VK(vkCreatePipelineLayout(device, &layout_info, NULL, &layout));
-    return layout;
+    Layouts made = {.draws = make_layout(set_layout, DRAW_STAGES, push_size),
+                    .dispatches = make_layout(set_layout, VK_SHADER_STAGE_COMPUTE_BIT, push_size)};
+    REQUIRE_VK(vkAllocateDescriptorSets(device, &set_info, &made.set));
+    return made;
 }
 
 VkPipelineShaderStageCreateInfo raw_stage(VkShaderStageFlagBits kind, const uint32_t* code, size_t size) {

@@ -50,6 +50,14 @@ typedef struct Use {
     VkImageLayout layout;
 } Use;
 
+// One bindless set. Each layout pushes constants only to its own stages, since a driver pays for every stage named.
+typedef struct Layouts {
+    VkDescriptorSet set;
+    VkPipelineLayout draws, dispatches;
+} Layouts;
+
+enum { DRAW_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT };
+
 // Returns the device's name.
 const char* raw_open(void);
 
@@ -65,13 +73,21 @@ VkBuffer raw_buffer(Arena* arena, VkDeviceSize size);
 VkImage raw_image(Arena* arena, uint32_t side, uint32_t mips, uint32_t layers, VkImageUsageFlags usage);
 VkImageView raw_view(VkImage image, uint32_t mip, uint32_t layer);
 
-// With one set, whose arrays are bindless.
-VkPipelineLayout raw_layout(const VkDescriptorSetLayoutBinding* bindings, uint32_t count, uint32_t push_size,
-                            VkDescriptorSet* set);
+Layouts raw_layouts(const VkDescriptorSetLayoutBinding* bindings, uint32_t count, uint32_t push_size);
 VkPipelineShaderStageCreateInfo raw_stage(VkShaderStageFlagBits kind, const uint32_t* code, size_t size);
 VkPipeline raw_render_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCreateInfo vertex,
                                VkPipelineShaderStageCreateInfo fragment);
 VkPipeline raw_compute_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCreateInfo stage, VkPipelineCache cache);
+
+static inline void raw_push_for_draw(VkCommandBuffer commands, const Layouts* layouts, const void* data,
+                                     uint32_t size) {
+    vk.CmdPushConstants(commands, layouts->draws, DRAW_STAGES, 0, size, data);
+}
+
+static inline void raw_push_for_dispatch(VkCommandBuffer commands, const Layouts* layouts, const void* data,
+                                         uint32_t size) {
+    vk.CmdPushConstants(commands, layouts->dispatches, VK_SHADER_STAGE_COMPUTE_BIT, 0, size, data);
+}
 
 // Of every mip and layer.
 static inline VkImageMemoryBarrier2 raw_transition(VkImage image, Use from, Use to) {

@@ -31,8 +31,7 @@ static const Use HOST = {.stage = VK_PIPELINE_STAGE_2_HOST_BIT, .access = VK_ACC
 static VkCommandPool pool;
 static VkCommandBuffer commands;
 static uint32_t barriers_recorded;
-static VkDescriptorSet set;
-static VkPipelineLayout layout;
+static Layouts layouts;
 static VkPipeline draw_pipelines[2], post_pipeline, chain_pipeline;
 static VkBuffer staging, chains[CHAINS][2];
 static void* staging_bytes;
@@ -61,7 +60,7 @@ void gpu_wait(void) { raw_wait(); }
 static void write_slot(uint32_t slot, VkImageView view) {
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = set,
+        .dstSet = layouts.set,
         .dstBinding = 1,
         .dstArrayElement = slot,
         .descriptorCount = 1,
@@ -168,7 +167,7 @@ const char* gpu_open(void) {
 
 // ---- Pipelines ----
 
-static void make_set_and_layout(void) {
+static void make_layouts(void) {
     VkSampler sampler;
     VkSamplerCreateInfo sampler_info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     REQUIRE_VK(vkCreateSampler(device, &sampler_info, NULL, &sampler));
@@ -177,15 +176,15 @@ static void make_set_and_layout(void) {
         {0, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &sampler},
         {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, SLOTS, VK_SHADER_STAGE_FRAGMENT_BIT, NULL},
     };
-    layout = raw_layout(bindings, COUNT(bindings), sizeof(DrawConstants), &set);
+    layouts = raw_layouts(bindings, COUNT(bindings), sizeof(DrawConstants));
 }
 
 void gpu_prepare(void) {
-    make_set_and_layout();
-    draw_pipelines[0] = raw_render_pipeline(layout, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag0));
-    draw_pipelines[1] = raw_render_pipeline(layout, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag1));
-    post_pipeline = raw_render_pipeline(layout, STAGE(VERTEX, post_vert), STAGE(FRAGMENT, post_frag));
-    chain_pipeline = raw_compute_pipeline(layout, STAGE(COMPUTE, chain_comp), VK_NULL_HANDLE);
+    make_layouts();
+    draw_pipelines[0] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag0));
+    draw_pipelines[1] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag1));
+    post_pipeline = raw_render_pipeline(layouts.draws, STAGE(VERTEX, post_vert), STAGE(FRAGMENT, post_frag));
+    chain_pipeline = raw_compute_pipeline(layouts.dispatches, STAGE(COMPUTE, chain_comp), VK_NULL_HANDLE);
 
     Arena buffers = DEVICE_ARENA(2), images = DEVICE_ARENA(80);
     VkImageUsageFlags drawable = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
@@ -210,17 +209,13 @@ TextureHandles gpu_texture_handles(uint32_t texture) { return (TextureHandles){.
 
 static void begin_graphics(void) {
     begin();
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set, 0, NULL);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layouts.draws, 0, 1, &layouts.set, 0, NULL);
     vkCmdSetViewport(commands, 0, 1, &(VkViewport){0, SIDE, SIDE, -SIDE, 0, 1}); // +y is up, as in the other two.
     vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = {SIDE, SIDE}});
 }
 
 static void begin_pass(Image image, VkAttachmentLoadOp load) {
     raw_begin_pass(commands, image.view, TARGET.layout, load, SIDE);
-}
-
-static void push(const void* constants, uint32_t size) {
-    vk.CmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, size, constants);
 }
 
 void record_draws(bool interleave) {
@@ -231,7 +226,7 @@ void record_draws(bool interleave) {
     for (int i = 0; i < DRAWS; i++) {
         if (i % DRAWS_PER_PIPELINE == 0)
             vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, draw_pipelines[i / DRAWS_PER_PIPELINE % 2]);
-        push(&draws[i], sizeof *draws);
+        raw_push_for_draw(commands, &layouts, &draws[i], sizeof *draws);
         vk.CmdDraw(commands, 3, 1, 0, 0);
     }
     vk.CmdEndRendering(commands);
@@ -248,7 +243,7 @@ void record_chains(bool interleave) {
             uint32_t key, padding;
         } constants = {addresses[node.chain][read_by(node)], addresses[node.chain][written_by(node)], node_key(node),
                        0};
-        push(&constants, sizeof constants);
+        raw_push_for_dispatch(commands, &layouts, &constants, sizeof constants);
         vk.CmdDispatch(commands, CHAIN_GROUPS, 1, 1);
     }
 }
@@ -272,7 +267,7 @@ void record_posts(bool interleave) {
         if (!interleave || node.chain == 0) ready_posts(node, interleave ? POSTS : 1);
         uint32_t constants[] = {node_key(node), node.step ? POST_SLOT + node.chain * 2 + read_by(node) : node.chain};
         begin_pass(posts[node.chain][written_by(node)], VK_ATTACHMENT_LOAD_OP_DONT_CARE);
-        push(constants, sizeof constants);
+        raw_push_for_draw(commands, &layouts, constants, sizeof constants);
         vk.CmdDraw(commands, 3, 1, 0, 0);
         vk.CmdEndRendering(commands);
     }

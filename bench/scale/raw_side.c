@@ -29,15 +29,14 @@ static VkImageMemoryBarrier2 first_layouts[MAX_RESOURCES];
 static uint32_t new_images;
 static VkCommandPool pools[MAX_THREADS];
 static VkCommandBuffer lists[MAX_LISTS];
-static VkDescriptorSet set;
-static VkPipelineLayout layout;
+static Layouts layouts;
 static VkPipeline pipelines[MATERIAL_PASS + 1];
 
 // ---- Resources ----
 
 static void write_slot(uint32_t binding, uint32_t slot, VkWriteDescriptorSet write) {
     write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
-    write.dstSet = set;
+    write.dstSet = layouts.set;
     write.dstBinding = binding;
     write.dstArrayElement = slot;
     write.descriptorCount = 1;
@@ -100,13 +99,11 @@ static void add_use(Use* use, OpKind kind) {
 }
 
 static void bind(Recorder* recorder, VkPipelineBindPoint point, VkPipeline pipeline) {
-    if (!recorder->bound[point]) vkCmdBindDescriptorSets(recorder->commands, point, layout, 0, 1, &set, 0, NULL);
+    VkPipelineLayout layout = point == VK_PIPELINE_BIND_POINT_COMPUTE ? layouts.dispatches : layouts.draws;
+    if (!recorder->bound[point])
+        vkCmdBindDescriptorSets(recorder->commands, point, layout, 0, 1, &layouts.set, 0, NULL);
     if (recorder->bound[point] != pipeline) vk.CmdBindPipeline(recorder->commands, point, pipeline);
     recorder->bound[point] = pipeline;
-}
-
-static void push(VkCommandBuffer commands, Constants constants) {
-    vk.CmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof constants, &constants);
 }
 
 static void record_pass(Recorder* recorder, const Op* op) {
@@ -121,7 +118,7 @@ static void record_pass(Recorder* recorder, const Op* op) {
     }
     raw_begin_pass(commands, target->view, ANY.layout, VK_ATTACHMENT_LOAD_OP_DONT_CARE, target->side);
     for (uint32_t draw = 0; draw < op->count; draw++) {
-        push(commands, (Constants){op->source, op->offset, op->key, draw});
+        raw_push_for_draw(commands, &layouts, &(Constants){op->source, op->offset, op->key, draw}, sizeof(Constants));
         vk.CmdDraw(commands, 3, 1, 0, 0);
     }
     vk.CmdEndRendering(commands);
@@ -139,7 +136,7 @@ static void record_op(Recorder* recorder, const Op* op) {
         record_pass(recorder, op);
     } else if (op->kind == DISPATCH) {
         bind(recorder, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines[DISPATCH]);
-        push(commands, (Constants){op->source, op->target, op->key, 0});
+        raw_push_for_dispatch(commands, &layouts, &(Constants){op->source, op->target, op->key, 0}, sizeof(Constants));
         vk.CmdDispatch(commands, CELL_WORDS / 64, 1, 1);
     } else if (op->kind == COPY) {
         vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &(VkBufferCopy){.size = op->count});
@@ -227,7 +224,7 @@ static void compile(Side* side, Blob code, Blob cache, Blob* made_cache) {
                                       .pInitialData = cache.data};
     VkPipelineCache native;
     REQUIRE_VK(vkCreatePipelineCache(device, &info, NULL, &native));
-    raw_compute_pipeline(layout, raw_stage(VK_SHADER_STAGE_COMPUTE_BIT, code.data, code.size), native);
+    raw_compute_pipeline(layouts.dispatches, raw_stage(VK_SHADER_STAGE_COMPUTE_BIT, code.data, code.size), native);
     if (!made_cache) return;
     REQUIRE_VK(vkGetPipelineCacheData(device, native, &made_cache->size, NULL));
     made_cache->data = malloc(made_cache->size);
@@ -249,10 +246,10 @@ Side* open_raw(void) {
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_RESOURCES, VK_SHADER_STAGE_ALL, NULL},
         {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, MAX_RESOURCES, VK_SHADER_STAGE_ALL, NULL},
     };
-    layout = raw_layout(bindings, COUNT(bindings), sizeof(Constants), &set);
-    pipelines[DISPATCH] = raw_compute_pipeline(layout, STAGE(COMPUTE, step_one_raw), VK_NULL_HANDLE);
-    pipelines[PASS] = raw_render_pipeline(layout, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, add_frag_raw));
+    layouts = raw_layouts(bindings, COUNT(bindings), sizeof(Constants));
+    pipelines[DISPATCH] = raw_compute_pipeline(layouts.dispatches, STAGE(COMPUTE, step_one_raw), VK_NULL_HANDLE);
+    pipelines[PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, add_frag_raw));
     pipelines[MATERIAL_PASS] =
-        raw_render_pipeline(layout, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, material_frag_raw));
+        raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, material_frag_raw));
     return &side;
 }
