@@ -71,7 +71,8 @@ static void make_device(VkPhysicalDevice adapter) {
         .pNext = &features12,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
-        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderSampledImageArrayDynamicIndexing = VK_TRUE,
+        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.fragmentStoresAndAtomics = VK_TRUE,
+                                                        .shaderSampledImageArrayDynamicIndexing = VK_TRUE,
                                                         .shaderStorageBufferArrayDynamicIndexing = VK_TRUE},
     };
     REQUIRE_VK(vkCreateDevice(adapter, &info, NULL, &device));
