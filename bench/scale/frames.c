@@ -71,6 +71,7 @@ static Frame end_frame(Frame frame) {
         if (*source <= op->level) *source = op->level + 1;
     }
     if (frame.side->by_hand) qsort(frame.ops, frame.count, sizeof(Op), by_level);
+    if (frame.side->plan) frame.side->plan(frame.side, frame.ops, frame.count);
     return frame;
 }
 

@@ -249,14 +249,23 @@ Side* open_ours(Variant variant) {
     bool by_hand = variant == EXPLICIT || variant == EXPLICIT_VALIDATED;
     Ours* ours = calloc(1, sizeof *ours);
     REQUIRE(ours);
-    ours->side = (Side){names[variant], by_hand,
-                        add_buffer,     add_image,
-                        handle,         bytes,
-                        begin_frame,    record,
-                        submit_lists,   wait_for_lists,
-                        upload_buffer,  upload_image,
-                        read_picture,   {STEP_SHADERS(ours), STEP_SHADERS(bundle)},
-                        compile};
+    ours->side = (Side){
+        .name = names[variant],
+        .by_hand = by_hand,
+        .add_buffer = add_buffer,
+        .add_image = add_image,
+        .handle = handle,
+        .bytes = bytes,
+        .begin_frame = begin_frame,
+        .record = record,
+        .submit = submit_lists,
+        .wait = wait_for_lists,
+        .upload_buffer = upload_buffer,
+        .upload_image = upload_image,
+        .read_picture = read_picture,
+        .step_shaders = {STEP_SHADERS(ours), STEP_SHADERS(bundle)},
+        .compile = compile,
+    };
     agfxDeviceCreateInfo device = {.enableValidation =
                                        (agfxBool)(variant == VALIDATED || variant == EXPLICIT_VALIDATED),
                                    .logFunction = stop_at_fault,

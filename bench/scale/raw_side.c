@@ -1,8 +1,8 @@
 // Raw Vulkan as an expert would write it for such work: the general layout, one pool a thread, one barrier a level.
 #include <string.h>
 
-#include "raw.h"
 #include "scale/frames.h"
+#include "scale/raw_barriers.h"
 
 #include "add_frag_raw.spv.h"
 #include "cover_vert_raw.spv.h"
@@ -19,6 +19,7 @@ typedef struct Resource {
     uint32_t side, mip, layer;
 } Resource;
 
+static const Use COPY_WRITE = {VK_PIPELINE_STAGE_2_COPY_BIT, .access = VK_ACCESS_2_TRANSFER_WRITE_BIT};
 static const Use HOST_READ = {VK_PIPELINE_STAGE_2_HOST_BIT, .access = VK_ACCESS_2_HOST_READ_BIT};
 static const Use ANY = {VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                         VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT, VK_IMAGE_LAYOUT_GENERAL};
@@ -29,6 +30,7 @@ static VkImageMemoryBarrier2 first_layouts[MAX_RESOURCES];
 static uint32_t new_images;
 static VkCommandPool pools[MAX_THREADS];
 static VkCommandBuffer lists[MAX_LISTS];
+static LevelBarrier* barriers;
 static Layouts layouts;
 static VkPipeline pipelines[MATERIAL_PASS + 1];
 
@@ -86,18 +88,6 @@ typedef struct Recorder {
     uint32_t viewport_side;
 } Recorder;
 
-static void add_use(Use* use, OpKind kind) {
-    static const Use copy = {VK_PIPELINE_STAGE_2_COPY_BIT,
-                             .access = VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT};
-    static const Use compute = {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
-                                .access = VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT};
-    static const Use draw = {VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-                             .access = VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};
-    const Use* added = kind < DISPATCH ? &copy : kind == DISPATCH ? &compute : &draw;
-    use->stage |= added->stage;
-    use->access |= added->access;
-}
-
 static void bind(Recorder* recorder, VkPipelineBindPoint point, VkPipeline pipeline) {
     VkPipelineLayout layout = point == VK_PIPELINE_BIND_POINT_COMPUTE ? layouts.dispatches : layouts.draws;
     if (!recorder->bound[point])
@@ -149,32 +139,32 @@ static void record_op(Recorder* recorder, const Op* op) {
     }
 }
 
+static void plan(Side* side, const Op* ops, uint32_t count) {
+    (void)side;
+    free(barriers);
+    barriers = raw_plan_barriers(ops, count);
+}
+
 static void begin_frame(Side* side, uint32_t thread) {
     (void)side;
     REQUIRE_VK(vk.ResetCommandPool(device, pools[thread], 0));
 }
 
-// A list that starts above level 0 follows others of its own kind of work.
 static void record(Side* side, List list) {
     (void)side;
     if (!lists[list.index]) lists[list.index] = raw_commands(pools[list.thread]);
     Recorder recorder = {.commands = lists[list.index]};
     raw_begin(recorder.commands);
     if (new_images) raw_image_barriers(recorder.commands, new_images, first_layouts), new_images = 0;
-    Use so_far = {0};
+    uint32_t level = 0;
     bool for_host = false;
-    for (const Op *op = list.ops, *last = op + list.count; op < last;) {
-        const Op* end = op;
-        Use level = {0};
-        for (; end < last && end->level == op->level; end++) add_use(&level, end->kind);
-        if (op->level) raw_memory_barrier(recorder.commands, so_far.stage ? so_far : level, level);
-        for (; op < end; op++) {
-            record_op(&recorder, op);
-            for_host |= resources[op->target].bytes != NULL;
-        }
-        so_far.stage |= level.stage, so_far.access |= level.access;
+    for (const Op* op = list.ops; op < list.ops + list.count; op++) {
+        if (op->level != level) raw_level_barrier(recorder.commands, &barriers[level = op->level]);
+        record_op(&recorder, op);
+        for_host |= resources[op->target].bytes != NULL;
     }
-    if (for_host) raw_memory_barrier(recorder.commands, so_far, HOST_READ);
+    // Only copies write what the host reads.
+    if (for_host) raw_memory_barrier(recorder.commands, COPY_WRITE, HOST_READ);
     REQUIRE_VK(vk.EndCommandBuffer(recorder.commands));
 }
 
@@ -232,14 +222,24 @@ static void compile(Side* side, Blob code, Blob cache, Blob* made_cache) {
 }
 
 Side* open_raw(void) {
-    static Side side = {"vulkan",      true,
-                        add_buffer,    add_image,
-                        handle,        bytes,
-                        begin_frame,   record,
-                        submit_lists,  wait_for_lists,
-                        upload_buffer, upload_image,
-                        read_picture,  {STEP_SHADERS(raw), STEP_SHADERS(raw)},
-                        compile};
+    static Side side = {
+        .name = "vulkan",
+        .by_hand = true,
+        .add_buffer = add_buffer,
+        .add_image = add_image,
+        .handle = handle,
+        .bytes = bytes,
+        .plan = plan,
+        .begin_frame = begin_frame,
+        .record = record,
+        .submit = submit_lists,
+        .wait = wait_for_lists,
+        .upload_buffer = upload_buffer,
+        .upload_image = upload_image,
+        .read_picture = read_picture,
+        .step_shaders = {STEP_SHADERS(raw), STEP_SHADERS(raw)},
+        .compile = compile,
+    };
     raw_open();
     for (uint32_t i = 0; i < MAX_THREADS; i++) pools[i] = raw_pool();
     const VkDescriptorSetLayoutBinding bindings[] = {

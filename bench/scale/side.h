@@ -54,6 +54,8 @@ struct Side {
     uint32_t (*handle)(Side* side, uint32_t resource);
     void* (*bytes)(Side* side, uint32_t buffer);
 
+    // Optional, and not timed. It is shown the frame whose lists will follow.
+    void (*plan)(Side* side, const Op* ops, uint32_t count);
     void (*begin_frame)(Side* side, uint32_t thread);
     void (*record)(Side* side, List list);
     void (*submit)(Side* side, uint32_t first_list, uint32_t count, bool is_last);
