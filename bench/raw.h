@@ -16,10 +16,15 @@
     X(CmdDraw)                                                                                                         \
     X(CmdDispatch)                                                                                                     \
     X(CmdBindPipeline)                                                                                                 \
+    X(CmdBindDescriptorSets)                                                                                           \
+    X(CmdSetViewport)                                                                                                  \
+    X(CmdSetScissor)                                                                                                   \
     X(CmdPipelineBarrier2)                                                                                             \
     X(CmdBeginRendering)                                                                                               \
     X(CmdEndRendering)                                                                                                 \
     X(CmdCopyBuffer)                                                                                                   \
+    X(CmdCopyBufferToImage)                                                                                            \
+    X(CmdCopyImageToBuffer)                                                                                            \
     X(ResetCommandPool)                                                                                                \
     X(BeginCommandBuffer)                                                                                              \
     X(EndCommandBuffer)                                                                                                \

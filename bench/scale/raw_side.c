@@ -91,7 +91,7 @@ typedef struct Recorder {
 static void bind(Recorder* recorder, VkPipelineBindPoint point, VkPipeline pipeline) {
     VkPipelineLayout layout = point == VK_PIPELINE_BIND_POINT_COMPUTE ? layouts.dispatches : layouts.draws;
     if (!recorder->bound[point])
-        vkCmdBindDescriptorSets(recorder->commands, point, layout, 0, 1, &layouts.set, 0, NULL);
+        vk.CmdBindDescriptorSets(recorder->commands, point, layout, 0, 1, &layouts.set, 0, NULL);
     if (recorder->bound[point] != pipeline) vk.CmdBindPipeline(recorder->commands, point, pipeline);
     recorder->bound[point] = pipeline;
 }
@@ -102,8 +102,8 @@ static void record_pass(Recorder* recorder, const Op* op) {
     bind(recorder, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines[op->kind]);
     if (recorder->viewport_side != target->side) {
         float side = (float)target->side;
-        vkCmdSetViewport(commands, 0, 1, &(VkViewport){0, side, side, -side, 0, 1});
-        vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = {target->side, target->side}});
+        vk.CmdSetViewport(commands, 0, 1, &(VkViewport){0, side, side, -side, 0, 1});
+        vk.CmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = {target->side, target->side}});
         recorder->viewport_side = target->side;
     }
     raw_begin_pass(commands, target->view, ANY.layout, VK_ATTACHMENT_LOAD_OP_DONT_CARE, target->side);
@@ -132,10 +132,10 @@ static void record_op(Recorder* recorder, const Op* op) {
         vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &(VkBufferCopy){.size = op->count});
     } else if (op->kind == BUFFER_TO_IMAGE) {
         VkBufferImageCopy region = whole(target, op->offset);
-        vkCmdCopyBufferToImage(commands, source->buffer, target->image, ANY.layout, 1, &region);
+        vk.CmdCopyBufferToImage(commands, source->buffer, target->image, ANY.layout, 1, &region);
     } else {
         VkBufferImageCopy region = whole(source, op->offset);
-        vkCmdCopyImageToBuffer(commands, source->image, ANY.layout, target->buffer, 1, &region);
+        vk.CmdCopyImageToBuffer(commands, source->image, ANY.layout, target->buffer, 1, &region);
     }
 }
 
