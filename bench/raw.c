@@ -10,7 +10,8 @@ VkDevice device;
 static VkPhysicalDeviceMemoryProperties memory_properties;
 static uint32_t family;
 static VkQueue queue;
-static VkFence fence;
+static VkFence fences[MAX_PENDING];
+static uint64_t fences_submitted, fences_awaited;
 
 // ---- Device ----
 
@@ -86,7 +87,8 @@ const char* raw_open(void) {
     VkPhysicalDevice adapter = choose_adapter(&properties);
     family = find_graphics_family(adapter);
     make_device(adapter);
-    REQUIRE_VK(vkCreateFence(device, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL, &fence));
+    VkFenceCreateInfo unsignalled = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    for (uint32_t i = 0; i < MAX_PENDING; i++) REQUIRE_VK(vkCreateFence(device, &unsignalled, NULL, &fences[i]));
     return properties.deviceName;
 }
 
@@ -115,18 +117,21 @@ void raw_begin(VkCommandBuffer commands) {
 
 void raw_submit(const VkCommandBuffer* commands, uint32_t count, bool is_last) {
     static VkCommandBufferSubmitInfo buffers[MAX_SUBMITTED];
-    REQUIRE(count <= MAX_SUBMITTED);
+    REQUIRE(count <= MAX_SUBMITTED && fences_submitted - fences_awaited < MAX_PENDING);
     for (uint32_t i = 0; i < count; i++)
         buffers[i] =
             (VkCommandBufferSubmitInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands[i]};
     VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = count,
                           .pCommandBufferInfos = buffers};
-    REQUIRE_VK(vk.QueueSubmit2(queue, 1, &info, is_last ? fence : VK_NULL_HANDLE));
+    REQUIRE_VK(vk.QueueSubmit2(queue, 1, &info, is_last ? fences[fences_submitted++ % MAX_PENDING] : VK_NULL_HANDLE));
 }
 
-void raw_wait(void) {
-    REQUIRE_VK(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX));
-    REQUIRE_VK(vkResetFences(device, 1, &fence));
+void raw_wait(uint32_t pending) {
+    for (; fences_submitted - fences_awaited > pending; fences_awaited++) {
+        const VkFence* fence = &fences[fences_awaited % MAX_PENDING];
+        REQUIRE_VK(vkWaitForFences(device, 1, fence, VK_TRUE, UINT64_MAX));
+        REQUIRE_VK(vkResetFences(device, 1, fence));
+    }
 }
 
 // ---- Resources ----

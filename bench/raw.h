@@ -61,6 +61,7 @@ typedef struct Layouts {
     VkPipelineLayout draws, dispatches;
 } Layouts;
 
+enum { MAX_PENDING = 3 };
 enum { DRAW_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT };
 
 // Returns the device's name.
@@ -69,9 +70,9 @@ const char* raw_open(void);
 VkCommandPool raw_pool(void);
 VkCommandBuffer raw_commands(VkCommandPool pool);
 void raw_begin(VkCommandBuffer commands);
-// raw_wait waits for the one submission that `is_last`.
+// raw_wait waits until no more than `pending` of the submissions that were `is_last` remain, of at most MAX_PENDING.
 void raw_submit(const VkCommandBuffer* commands, uint32_t count, bool is_last);
-void raw_wait(void);
+void raw_wait(uint32_t pending);
 
 // It lies just before `arena->used`.
 VkBuffer raw_buffer(Arena* arena, VkDeviceSize size);

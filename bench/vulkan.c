@@ -53,7 +53,7 @@ void gpu_submit(void) {
     raw_submit(&commands, 1, true);
 }
 
-void gpu_wait(void) { raw_wait(); }
+void gpu_wait(void) { raw_wait(0); }
 
 // ---- Resources ----
 

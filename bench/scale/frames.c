@@ -9,11 +9,15 @@ static uint32_t hash(uint32_t x) {
     return (x ^ x >> 15) * 2246822519u >> 8;
 }
 
+void start_in_slot(Side* side, const Op* ops, uint32_t count, uint32_t slot) {
+    side->begin_frame(side, slot);
+    side->record(side, (List){ops, count, .index = slot, .thread = slot});
+    side->submit(side, slot, 1, true);
+}
+
 void run_now(Side* side, const Op* ops, uint32_t count) {
-    side->begin_frame(side, 0);
-    side->record(side, (List){ops, .count = count});
-    side->submit(side, 0, 1, true);
-    side->wait(side);
+    start_in_slot(side, ops, count, 0);
+    side->wait(side, 0);
 }
 
 static uint32_t add_noise(Side* side, uint32_t words) {

@@ -31,7 +31,9 @@ static inline List list_of(const Frame* frame, uint32_t index, uint32_t thread) 
     return (List){frame->ops + (size_t)index * length, length, index, thread};
 }
 
-// Runs commands that are already in level order, and waits.
+// Submits independent commands. The slot is below IN_FLIGHT, and what it was last given must be done.
+void start_in_slot(Side* side, const Op* ops, uint32_t count, uint32_t slot);
+// Runs independent commands, and waits.
 void run_now(Side* side, const Op* ops, uint32_t count);
 
 // Of the results.

@@ -8,24 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "samples.h"
-#include "scale/frames.h"
+#include "scale/transfers.h"
 
 enum { DEFAULT_REPS = 15, MAX_SIDES = 4, SHADER_FACTOR = 0x5eed1e55 };
-
-// One repetition gives up to three times, in microseconds of wall time.
-typedef enum Metric { TOTAL, RECORD, SUBMIT_TO_DONE, METRICS } Metric;
-
-typedef struct Run {
-    Side* side;
-    Frame frame;
-    uint32_t size, rep;
-    bool bundled;
-    Times started, recorded, submitted; // The last two if it has those steps.
-    void* data;
-    uint32_t resources[2];
-    double samples[METRICS][MAX_REPS];
-} Run;
 
 typedef struct Workload {
     const char* name;
@@ -33,6 +18,7 @@ typedef struct Workload {
     Frame (*build)(Side* side, uint32_t size);
     void (*repeat)(Run* run);
     enum { PLAIN, IN_EVERY_VARIANT, BUNDLED } option;
+    bool (*arrived)(Run* run); // Checks a transfer.
 } Workload;
 
 // ---- Frames ----
@@ -43,7 +29,7 @@ static void in_one_submission(Run* run) {
     run->recorded = now();
     run->side->submit(run->side, 0, run->frame.list_count, true);
     run->submitted = now();
-    run->side->wait(run->side);
+    run->side->wait(run->side, 0);
 }
 
 static void in_many_submissions(Run* run) {
@@ -53,7 +39,7 @@ static void in_many_submissions(Run* run) {
         run->side->submit(run->side, i, 1, i + 1 == run->frame.list_count);
     }
     run->submitted = now();
-    run->side->wait(run->side);
+    run->side->wait(run->side, 0);
 }
 
 // ---- Threads. The others sleep between frames, as an engine's workers do. ----
@@ -78,7 +64,7 @@ static void* work(void* thread) {
 static void finish_shares(Run* run) {
     run->submitted = now();
     run->side->submit(run->side, 0, MAX_THREADS, true);
-    run->side->wait(run->side);
+    run->side->wait(run->side, 0);
 }
 
 static void on_eight_threads(Run* run) {
@@ -97,46 +83,6 @@ static void on_eight_threads(Run* run) {
 static void on_one_thread(Run* run) {
     for (uint32_t i = 0; i < MAX_THREADS; i++) record_share(run, i);
     finish_shares(run);
-}
-
-// ---- Transfers of `size` x `size` texels. The first warm-up makes the resources. ----
-
-static uint32_t transfer_bytes(const Run* run) { return 4 * run->size * run->size; }
-
-static bool is_first(Run* run) {
-    if (run->data) return false;
-    run->data = malloc(transfer_bytes(run));
-    REQUIRE(run->data);
-    memset(run->data, 1, transfer_bytes(run));
-    return true;
-}
-
-static void copy_mapped(Run* run, Memory memory) {
-    Side* side = run->side;
-    uint32_t size = transfer_bytes(run), *mapped = &run->resources[0], *local = &run->resources[1];
-    if (is_first(run)) *mapped = side->add_buffer(side, size, memory), *local = side->add_buffer(side, size, GPU_ONLY);
-    if (memory == UPLOAD) memcpy(side->bytes(side, *mapped), run->data, size);
-    run_now(side, &(Op){COPY, memory == UPLOAD ? *mapped : *local, memory == UPLOAD ? *local : *mapped, .count = size},
-            1);
-    if (memory == READBACK) memcpy(run->data, side->bytes(side, *mapped), size);
-}
-
-static void upload_mapped(Run* run) { copy_mapped(run, UPLOAD); }
-static void read_mapped(Run* run) { copy_mapped(run, READBACK); }
-
-static void upload_buffer(Run* run) {
-    is_first(run);
-    run->side->upload_buffer(run->side, run->data, transfer_bytes(run));
-}
-
-static void upload_image(Run* run) {
-    if (is_first(run)) run->resources[0] = run->side->add_image(run->side, (ImageShape){run->size, 1, 1, false});
-    run->side->upload_image(run->side, run->resources[0], run->data);
-}
-
-static void read_picture(Run* run) {
-    is_first(run);
-    run->side->read_picture(run->side, run->size, run->data);
 }
 
 // ---- Pipelines, of `size` rounds ----
@@ -203,7 +149,7 @@ static void repeat(const Workload* workload, Run* run, int rep) {
     run->samples[SUBMIT_TO_DONE][rep] = run->recorded.wall > start.wall ? (done.wall - run->recorded.wall) / 1e3 : 0;
 }
 
-// With no name it prints nothing. False if the sides' results differ, or the frame changed nothing.
+// With no name it prints nothing. False if the sides' results differ, a frame changed nothing or data was lost.
 static bool measure(const Workload* workload, const char* name, uint32_t size, int reps) {
     static const char* const metrics[METRICS] = {"total_us", "record_us", "submit_to_done_us"};
     static Run runs[1 + MAX_SIDES];
@@ -226,6 +172,11 @@ static bool measure(const Workload* workload, const char* name, uint32_t size, i
         for (int metric = 0; metric < METRICS; metric++)
             if (runs[i].samples[metric][0] > 0)
                 report_samples(runs[i].side->name, name, metrics[metric], runs[i].samples[metric], reps);
+        if (workload->arrived) {
+            bool arrived = workload->arrived(&runs[i]);
+            printf("%s\t%s\tdata\t%s\n", runs[i].side->name, name, arrived ? "ok" : "WRONG");
+            right &= arrived;
+        }
         if (!workload->build || !i) continue;
         uint32_t sum = checksum(&runs[i].frame);
         bool agrees = sum == wanted && sum != at_first;
@@ -271,26 +222,26 @@ int main(int argc, char** argv) {
     (void)argc;
     static const char* const sizes[] = {"small", "usual", "large"};
     static const Workload workloads[] = {
-        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, PLAIN},
-        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, PLAIN},
-        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, PLAIN},
-        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, PLAIN},
-        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, PLAIN},
-        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, PLAIN},
-        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, PLAIN},
-        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, PLAIN},
-        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, PLAIN},
-        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, PLAIN},
-        {"S7_upload_mapped", {512, 2048, 6400}, NULL, upload_mapped, PLAIN},
-        {"S7_upload_ez", {512, 2048, 6400}, NULL, upload_buffer, PLAIN},
-        {"S7_upload_texture", {512, 2048, 6400}, NULL, upload_image, PLAIN},
-        {"S7_read_mapped", {512, 2048, 6400}, NULL, read_mapped, PLAIN},
-        {"S7_read_ez", {512, 2048, 6400}, NULL, read_picture, PLAIN},
-        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, PLAIN},
-        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, PLAIN},
-        {"S8_bundle_cached", {1, 10, 100}, NULL, compile_cached, BUNDLED},
-        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, IN_EVERY_VARIANT},
-        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, IN_EVERY_VARIANT},
+        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, .option = PLAIN},
+        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, .option = PLAIN},
+        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, .option = PLAIN},
+        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, .option = PLAIN},
+        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, .option = PLAIN},
+        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, .option = PLAIN},
+        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, .option = PLAIN},
+        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, .option = PLAIN},
+        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, .option = PLAIN},
+        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, .option = PLAIN},
+        {"S7_upload_mapped", {512, 2048, 6400}, NULL, upload_mapped, .arrived = pieces_arrived},
+        {"S7_upload_ez", {512, 2048, 6400}, NULL, upload_new_buffer, .arrived = buffer_arrived},
+        {"S7_upload_texture", {512, 2048, 6400}, NULL, upload_texture, .arrived = texture_arrived},
+        {"S7_read_mapped", {512, 2048, 6400}, NULL, read_mapped, .arrived = readback_arrived},
+        {"S7_read_ez", {512, 2048, 6400}, NULL, read_screenshot, .arrived = readback_arrived},
+        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, .option = PLAIN},
+        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, .option = PLAIN},
+        {"S8_bundle_cached", {1, 10, 100}, NULL, compile_cached, .option = BUNDLED},
+        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, .option = IN_EVERY_VARIANT},
+        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, .option = IN_EVERY_VARIANT},
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     // Validation is timed without the Vulkan layer.

@@ -35,6 +35,8 @@ typedef struct Ours {
     agfxCommandBuffer* lists[MAX_LISTS];
     Resource resources[MAX_RESOURCES];
     uint32_t resource_count;
+    agfxEzBuffer uploaded;
+    uint32_t uploaded_number;
 } Ours;
 
 size_t host_bytes;
@@ -119,7 +121,7 @@ static void record_compute(const Ours* ours, agfxComputePass* pass, const Op* op
         agfxComputePassPushConstants(pass, &(Constants){source->handle, target->handle, op->key, 0}, sizeof(Constants));
         agfxComputePassDispatch(pass, CELL_WORDS / 64, 1, 1);
     } else if (op->kind == COPY) {
-        agfxComputePassCopyBufferToBuffer(pass, source->buffer, target->buffer, 0, 0, op->count);
+        agfxComputePassCopyBufferToBuffer(pass, source->buffer, target->buffer, 0, op->offset, op->count);
     } else if (op->kind == BUFFER_TO_IMAGE) {
         agfxTextureRegion region = whole(target);
         agfxComputePassCopyBufferToTexture(pass, source->buffer, op->offset, target->texture, &region, target->mip,
@@ -164,16 +166,22 @@ static void submit_lists(Side* side, uint32_t first_list, uint32_t count, bool i
     if (is_last) agfxCommandQueueSignal(ours->queue, ours->fence, ++ours->frames);
 }
 
-static void wait_for_lists(Side* side) { agfxFenceWait(((Ours*)side)->fence, ((Ours*)side)->frames, UINT64_MAX); }
+static void wait_for_lists(Side* side, uint32_t pending) {
+    const Ours* ours = (Ours*)side;
+    if (ours->frames > pending) agfxFenceWait(ours->fence, ours->frames - pending, UINT64_MAX);
+}
 
 // ---- Transfers ----
 
-static void upload_buffer(Side* side, const void* data, uint64_t size) {
+static uint32_t upload_buffer(Side* side, const void* data, uint64_t size) {
     Ours* ours = (Ours*)side;
-    agfxEzBuffer buffer = agfxEzCreateBuffer(ours->context, &(agfxEzBufferInfo){.data = data, .size = size});
-    REQUIRE(buffer.buffer);
+    if (ours->uploaded.buffer) agfxEzDestroyBuffer(ours->context, &ours->uploaded);
+    else ours->uploaded_number = ours->resource_count++;
+    ours->uploaded = agfxEzCreateBuffer(ours->context, &(agfxEzBufferInfo){.data = data, .size = size});
+    REQUIRE(ours->uploaded.buffer);
     agfxDeviceWaitIdle(ours->device);
-    agfxEzDestroyBuffer(ours->context, &buffer);
+    ours->resources[ours->uploaded_number].buffer = ours->uploaded.buffer;
+    return ours->uploaded_number;
 }
 
 static void upload_image(Side* side, uint32_t image, const void* texels) {
@@ -185,9 +193,25 @@ static void upload_image(Side* side, uint32_t image, const void* texels) {
     agfxDeviceWaitIdle(ours->device);
 }
 
-static void read_picture(Side* side, uint32_t picture_side, void* texels) {
+// Offscreen back buffers keep their contents, so each is painted once.
+static void paint_picture(Side* side, uint32_t picture_side, const void* texels) {
     Ours* ours = (Ours*)side;
+    agfxTextureRegion region = {.width = picture_side, .height = picture_side};
+    agfxSwapChainInfo swap_chain;
+    agfxSwapChainGetInfo(agfxEzGetSwapChain(ours->context), &swap_chain);
     agfxEzResize(ours->context, picture_side, picture_side);
+    for (uint32_t i = 0; i < swap_chain.imageCount; i++) {
+        const agfxEzFrame* frame = agfxEzBeginFrame(ours->context);
+        REQUIRE(frame);
+        agfxTextureReplaceRegion(ours->device, frame->backBuffer, &region, 0, 0, texels,
+                                 (uint32_t)frame->screenshotSize, 0, 0);
+        agfxEzEndFrame(ours->context);
+        agfxDeviceWaitIdle(ours->device);
+    }
+}
+
+static void read_picture(Side* side, void* texels) {
+    Ours* ours = (Ours*)side;
     const agfxEzFrame* frame = agfxEzBeginFrame(ours->context);
     REQUIRE(frame && agfxEzEndFrameWithScreenshot(ours->context, texels, frame->screenshotSize));
 }
@@ -262,6 +286,7 @@ Side* open_ours(Variant variant) {
         .wait = wait_for_lists,
         .upload_buffer = upload_buffer,
         .upload_image = upload_image,
+        .paint_picture = paint_picture,
         .read_picture = read_picture,
         .step_shaders = {STEP_SHADERS(ours), STEP_SHADERS(bundle)},
         .compile = compile,

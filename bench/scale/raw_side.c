@@ -11,6 +11,8 @@
 #include "step_one_raw.spv.h"
 #include "step_ten_raw.spv.h"
 
+_Static_assert(MAX_PENDING - IN_FLIGHT >= 0, "each submission in flight needs a fence");
+
 typedef struct Resource {
     VkBuffer buffer;
     void* bytes;
@@ -45,17 +47,21 @@ static void write_slot(uint32_t binding, uint32_t slot, VkWriteDescriptorSet wri
     vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
 }
 
+static void place_buffer(uint32_t number, Arena* arena, uint64_t size) {
+    resources[number].buffer = raw_buffer(arena, size);
+    VkDescriptorBufferInfo range = {resources[number].buffer, 0, size < (1 << 27) ? size : 1 << 27};
+    write_slot(0, number,
+               (VkWriteDescriptorSet){.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &range});
+}
+
 static uint32_t add_buffer(Side* side, uint64_t size, Memory memory) {
     (void)side;
     static Arena shared = DEVICE_ARENA(256);
     const VkMemoryPropertyFlags mapped = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     Arena own = {.flags = mapped | (memory == READBACK ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0), .size = size + 4096};
-    Resource* made = &resources[resource_count];
-    made->buffer = raw_buffer(memory == GPU_ONLY ? &shared : &own, size);
-    if (memory != GPU_ONLY) REQUIRE_VK(vkMapMemory(device, own.memory, 0, VK_WHOLE_SIZE, 0, &made->bytes));
-    VkDescriptorBufferInfo range = {made->buffer, 0, size < (1 << 27) ? size : 1 << 27};
-    write_slot(0, resource_count,
-               (VkWriteDescriptorSet){.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .pBufferInfo = &range});
+    place_buffer(resource_count, memory == GPU_ONLY ? &shared : &own, size);
+    if (memory != GPU_ONLY)
+        REQUIRE_VK(vkMapMemory(device, own.memory, 0, VK_WHOLE_SIZE, 0, &resources[resource_count].bytes));
     return resource_count++;
 }
 
@@ -129,7 +135,7 @@ static void record_op(Recorder* recorder, const Op* op) {
         raw_push_for_dispatch(commands, &layouts, &(Constants){op->source, op->target, op->key, 0}, sizeof(Constants));
         vk.CmdDispatch(commands, CELL_WORDS / 64, 1, 1);
     } else if (op->kind == COPY) {
-        vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &(VkBufferCopy){.size = op->count});
+        vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &(VkBufferCopy){0, op->offset, op->count});
     } else if (op->kind == BUFFER_TO_IMAGE) {
         VkBufferImageCopy region = whole(target, op->offset);
         vk.CmdCopyBufferToImage(commands, source->buffer, target->image, ANY.layout, 1, &region);
@@ -173,37 +179,57 @@ static void submit_lists(Side* side, uint32_t first_list, uint32_t count, bool i
     raw_submit(&lists[first_list], count, is_last);
 }
 
-static void wait_for_lists(Side* side) { (void)side, raw_wait(); }
+static void wait_for_lists(Side* side, uint32_t pending) { (void)side, raw_wait(pending); }
 
 // ---- Transfers. A process makes them all of one size, so it keeps what it made for the first. ----
 
-static uint32_t stage(Side* side, const void* data, uint64_t size) {
-    static uint32_t staging = UINT32_MAX;
-    if (staging == UINT32_MAX) staging = add_buffer(side, size, UPLOAD);
-    memcpy(resources[staging].bytes, data, size);
-    return staging;
+// The buffer and its descriptor are new each time. Its memory comes from a block that is kept, as an allocator's is.
+static uint32_t replace_buffer(uint64_t size) {
+    static Arena block = DEVICE_ARENA(256);
+    static uint32_t number;
+    if (block.memory) vkDestroyBuffer(device, resources[number].buffer, NULL);
+    else number = resource_count++;
+    block.used = 0;
+    place_buffer(number, &block, size);
+    return number;
 }
 
-static void upload_buffer(Side* side, const void* data, uint64_t size) {
-    static uint32_t target = UINT32_MAX;
-    if (target == UINT32_MAX) target = add_buffer(side, size, GPU_ONLY);
-    run_now(side, &(Op){COPY, stage(side, data, size), target, .count = (uint32_t)size}, 1);
+// The GPU copies one piece while the next is staged. The pieces are as large as the library's.
+static uint32_t upload_buffer(Side* side, const void* data, uint64_t size) {
+    enum { PIECE_BYTES = 8 << 20 };
+    static uint32_t ring[IN_FLIGHT], ring_count;
+    for (; ring_count < IN_FLIGHT; ring_count++) ring[ring_count] = add_buffer(side, PIECE_BYTES, UPLOAD);
+    uint32_t target = replace_buffer(size);
+    for (uint32_t done = 0, slot = 0; done < size; done += PIECE_BYTES, slot = (slot + 1) % IN_FLIGHT) {
+        uint32_t piece = size - done < PIECE_BYTES ? (uint32_t)(size - done) : PIECE_BYTES;
+        raw_wait(IN_FLIGHT - 1);
+        memcpy(resources[ring[slot]].bytes, (const char*)data + done, piece);
+        start_in_slot(side, &(Op){COPY, ring[slot], target, piece, .offset = done}, 1, slot);
+    }
+    raw_wait(0);
+    return target;
 }
+
+static uint64_t image_bytes(uint32_t image) { return 4 * (uint64_t)resources[image].side * resources[image].side; }
 
 static void upload_image(Side* side, uint32_t image, const void* texels) {
-    uint64_t image_side = resources[image].side;
-    run_now(side, &(Op){BUFFER_TO_IMAGE, stage(side, texels, 4 * image_side * image_side), .target = image}, 1);
+    static uint32_t staging = UINT32_MAX;
+    if (staging == UINT32_MAX) staging = add_buffer(side, image_bytes(image), UPLOAD);
+    memcpy(resources[staging].bytes, texels, image_bytes(image));
+    run_now(side, &(Op){BUFFER_TO_IMAGE, staging, .target = image}, 1);
 }
 
-static void read_picture(Side* side, uint32_t picture_side, void* texels) {
-    static uint32_t picture = UINT32_MAX, readback;
-    uint64_t size = 4 * (uint64_t)picture_side * picture_side;
-    if (picture == UINT32_MAX) {
-        picture = add_image(side, (ImageShape){picture_side, 1, 1, true});
-        readback = add_buffer(side, size, READBACK);
-    }
-    run_now(side, &(Op){IMAGE_TO_BUFFER, picture, .target = readback}, 1);
-    memcpy(texels, resources[readback].bytes, size);
+static uint32_t picture, picture_readback;
+
+static void paint_picture(Side* side, uint32_t picture_side, const void* texels) {
+    picture = add_image(side, (ImageShape){picture_side, 1, 1, true});
+    picture_readback = add_buffer(side, image_bytes(picture), READBACK);
+    upload_image(side, picture, texels);
+}
+
+static void read_picture(Side* side, void* texels) {
+    run_now(side, &(Op){IMAGE_TO_BUFFER, picture, .target = picture_readback}, 1);
+    memcpy(texels, resources[picture_readback].bytes, image_bytes(picture));
 }
 
 // ---- Pipelines ----
@@ -236,6 +262,7 @@ Side* open_raw(void) {
         .wait = wait_for_lists,
         .upload_buffer = upload_buffer,
         .upload_image = upload_image,
+        .paint_picture = paint_picture,
         .read_picture = read_picture,
         .step_shaders = {STEP_SHADERS(raw), STEP_SHADERS(raw)},
         .compile = compile,

@@ -6,7 +6,7 @@
 
 // A buffer that a dispatch takes, or an image that a pass takes, is one cell.
 enum { CELL_SIDE = 64, CELL_WORDS = CELL_SIDE * CELL_SIDE, CELL_BYTES = 4 * CELL_WORDS };
-enum { MAX_RESOURCES = 131072, MAX_LISTS = 5000, MAX_THREADS = 8 };
+enum { MAX_RESOURCES = 131072, MAX_LISTS = 5000, MAX_THREADS = 8, IN_FLIGHT = 3 };
 
 typedef enum Memory { GPU_ONLY, UPLOAD, READBACK } Memory;
 
@@ -21,8 +21,9 @@ typedef enum OpKind { COPY, BUFFER_TO_IMAGE, IMAGE_TO_BUFFER, DISPATCH, PASS, MA
 typedef struct Op {
     OpKind kind;
     uint32_t source, target;
-    uint32_t count;  // The bytes of a COPY, or the draws of a pass.
-    uint32_t offset; // In the buffer of an image copy. For a MATERIAL_PASS, the length of its table.
+    uint32_t count; // The bytes of a COPY, or the draws of a pass.
+    uint32_t
+        offset; // In the target of a COPY, or the buffer of an image copy. For a MATERIAL_PASS, its table's length.
     uint32_t key;
     uint32_t level; // Those of one level are independent.
 } Op;
@@ -59,12 +60,15 @@ struct Side {
     void (*begin_frame)(Side* side, uint32_t thread);
     void (*record)(Side* side, List list);
     void (*submit)(Side* side, uint32_t first_list, uint32_t count, bool is_last);
-    void (*wait)(Side* side);
+    // Until no more than `pending` of the submissions that were `is_last` remain. IN_FLIGHT may be pending at once.
+    void (*wait)(Side* side, uint32_t pending);
 
     // Each goes between the program's own memory and the GPU's in the easiest way that the side has, and waits.
-    void (*upload_buffer)(Side* side, const void* data, uint64_t size);
+    // upload_buffer destroys the buffer that it made before, and returns a new one.
+    uint32_t (*upload_buffer)(Side* side, const void* data, uint64_t size);
     void (*upload_image)(Side* side, uint32_t image, const void* texels);
-    void (*read_picture)(Side* side, uint32_t picture_side, void* texels);
+    void (*paint_picture)(Side* side, uint32_t picture_side, const void* texels);
+    void (*read_picture)(Side* side, void* texels);
 
     // shaders/step.comp, with 1, 10 or 100 rounds: as bare SPIR-V, then as the side's own compiler gives it.
     Blob step_shaders[2][3];
