@@ -10,7 +10,7 @@
 
 #include "scale/transfers.h"
 
-enum { DEFAULT_REPS = 15, MAX_SIDES = 4, SHADER_FACTOR = 0x5eed1e55 };
+enum { DEFAULT_REPS = 15, SHORT_NS = 10000000, MAX_SIDES = 4, SHADER_FACTOR = 0x5eed1e55 };
 
 typedef struct Workload {
     const char* name;
@@ -149,6 +149,21 @@ static void repeat(const Workload* workload, Run* run, int rep) {
     run->samples[SUBMIT_TO_DONE][rep] = run->recorded.wall > start.wall ? (done.wall - run->recorded.wall) / 1e3 : 0;
 }
 
+// Following another side costs a change of GPU context and cold caches. All pay that alike, but it would hide the
+// differences in short work, which therefore runs once more before it is timed.
+static void take_turns(const Workload* workload, Run* runs, int count, int reps) {
+    for (int rep = -WARM_UPS; rep < 0; rep++)
+        for (int i = 0; i < count; i++) repeat(workload, &runs[i], rep);
+    bool uses_gpu = workload->build || workload->arrived;
+    bool settles = uses_gpu && since(runs[0].started).wall < count * SHORT_NS;
+    for (int rep = 0; rep < reps; rep++) {
+        for (int i = 0; i < count; i++) {
+            if (settles) repeat(workload, &runs[i], -1);
+            repeat(workload, &runs[i], rep);
+        }
+    }
+}
+
 // With no name it prints nothing. False if the sides' results differ, a frame changed nothing or data was lost.
 static bool measure(const Workload* workload, const char* name, uint32_t size, int reps) {
     static const char* const metrics[METRICS] = {"total_us", "record_us", "submit_to_done_us"};
@@ -161,8 +176,7 @@ static bool measure(const Workload* workload, const char* name, uint32_t size, i
         if (workload->build) runs[i].frame = workload->build(runs[i].side, size);
     }
     uint32_t at_first = workload->build ? checksum(&runs[1].frame) : 0;
-    for (int rep = -WARM_UPS; rep < reps; rep++)
-        for (int i = 0; i < count; i++) repeat(workload, &runs[(rep + WARM_UPS + i) % count], rep);
+    take_turns(workload, runs, count, reps);
 
     if (!name) return true;
 
