@@ -266,7 +266,7 @@ VkPipelineShaderStageCreateInfo raw_stage(VkShaderStageFlagBits kind, const uint
 }
 
 VkPipeline raw_render_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCreateInfo vertex,
-                               VkPipelineShaderStageCreateInfo fragment) {
+                               VkPipelineShaderStageCreateInfo fragment, VkPipelineCache cache) {
     VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
         .colorAttachmentCount = 1,
@@ -317,7 +317,7 @@ VkPipeline raw_render_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCre
         .layout = layout,
     };
     VkPipeline pipeline;
-    REQUIRE_VK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    REQUIRE_VK(vkCreateGraphicsPipelines(device, cache, 1, &info, NULL, &pipeline));
     return pipeline;
 }
 

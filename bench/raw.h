@@ -82,7 +82,7 @@ VkImageView raw_view(VkImage image, uint32_t mip, uint32_t layer);
 Layouts raw_layouts(const VkDescriptorSetLayoutBinding* bindings, uint32_t count, uint32_t push_size);
 VkPipelineShaderStageCreateInfo raw_stage(VkShaderStageFlagBits kind, const uint32_t* code, size_t size);
 VkPipeline raw_render_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCreateInfo vertex,
-                               VkPipelineShaderStageCreateInfo fragment);
+                               VkPipelineShaderStageCreateInfo fragment, VkPipelineCache cache);
 VkPipeline raw_compute_pipeline(VkPipelineLayout layout, VkPipelineShaderStageCreateInfo stage, VkPipelineCache cache);
 
 static inline void raw_push_for_draw(VkCommandBuffer commands, const Layouts* layouts, const void* data,

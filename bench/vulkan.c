@@ -181,9 +181,12 @@ static void make_layouts(void) {
 
 void gpu_prepare(void) {
     make_layouts();
-    draw_pipelines[0] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag0));
-    draw_pipelines[1] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag1));
-    post_pipeline = raw_render_pipeline(layouts.draws, STAGE(VERTEX, post_vert), STAGE(FRAGMENT, post_frag));
+    draw_pipelines[0] =
+        raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag0), VK_NULL_HANDLE);
+    draw_pipelines[1] =
+        raw_render_pipeline(layouts.draws, STAGE(VERTEX, draw_vert), STAGE(FRAGMENT, draw_frag1), VK_NULL_HANDLE);
+    post_pipeline =
+        raw_render_pipeline(layouts.draws, STAGE(VERTEX, post_vert), STAGE(FRAGMENT, post_frag), VK_NULL_HANDLE);
     chain_pipeline = raw_compute_pipeline(layouts.dispatches, STAGE(COMPUTE, chain_comp), VK_NULL_HANDLE);
 
     Arena buffers = DEVICE_ARENA(2), images = DEVICE_ARENA(80);

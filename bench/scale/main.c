@@ -3,21 +3,22 @@
 // Usage: bench_scale [WORKLOAD...], where a workload is the start of a name and the default is all. The output and
 // the exit status are those of measure.c.
 #include <pthread.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "scale/pipelines.h"
 #include "scale/transfers.h"
 
-enum { DEFAULT_REPS = 15, SHORT_NS = 10000000, MAX_SIDES = 4, SHADER_FACTOR = 0x5eed1e55 };
+enum { DEFAULT_REPS = 15, SHORT_NS = 10000000, MAX_SIDES = 4 };
+
+enum { PLAIN = 0, IN_EVERY_VARIANT = 1, BUNDLED = 2, GRAPHICS = 4 };
 
 typedef struct Workload {
     const char* name;
     uint32_t sizes[3];
     Frame (*build)(Side* side, uint32_t size);
     void (*repeat)(Run* run);
-    enum { PLAIN, IN_EVERY_VARIANT, BUNDLED } option;
+    unsigned options;
     bool (*arrived)(Run* run); // Checks a transfer.
 } Workload;
 
@@ -85,58 +86,6 @@ static void on_one_thread(Run* run) {
     finish_shares(run);
 }
 
-// ---- Pipelines, of `size` rounds ----
-
-// A shader and its cache, which one process leaves for the next: a driver remembers what it has compiled itself.
-typedef struct Compiled {
-    uint32_t factor;
-    size_t size;
-    char cache[1 << 20];
-} Compiled;
-
-static Compiled (*compiled)[2];
-
-static Compiled* next_shader(Run* run) { return &compiled[run->rep++][run->side->by_hand]; }
-
-// As docs/shader-bundles.md describes it.
-static void repair_checksum(uint32_t* words, size_t count) {
-    uint64_t sum = 0xcbf29ce484222325u;
-    for (size_t i = 6; i < count; i++) sum = (sum ^ words[i]) * 0x100000001b3u;
-    memcpy(&words[4], &sum, sizeof sum);
-}
-
-// The timing starts when it returns.
-static Blob shader_with_factor(Run* run, uint32_t factor) {
-    Blob code = run->side->step_shaders[run->bundled][(run->size >= 10) + (run->size >= 100)];
-    if (!run->data) run->data = malloc(code.size);
-    REQUIRE(run->data);
-    uint32_t *words = memcpy(run->data, code.data, code.size), *word = words;
-    while (*word != SHADER_FACTOR) word++;
-    *word = factor;
-    if (memcmp(words, "AGFX", 4) == 0) repair_checksum(words, code.size / sizeof *words);
-    run->started = run->recorded = run->submitted = now();
-    return (Blob){words, code.size};
-}
-
-static uint32_t new_factor(void) { return (uint32_t)(uint64_t)now().wall | 0x40000001; }
-
-static void compile_cold(Run* run) {
-    run->side->compile(run->side, shader_with_factor(run, new_factor()), (Blob){0}, NULL);
-}
-
-static void make_cache(Run* run) {
-    Compiled* shader = next_shader(run);
-    Blob cache;
-    run->side->compile(run->side, shader_with_factor(run, shader->factor = new_factor()), (Blob){0}, &cache);
-    REQUIRE(cache.size <= sizeof shader->cache);
-    memcpy(shader->cache, cache.data, shader->size = cache.size);
-}
-
-static void compile_cached(Run* run) {
-    Compiled* shader = next_shader(run);
-    run->side->compile(run->side, shader_with_factor(run, shader->factor), (Blob){shader->cache, shader->size}, NULL);
-}
-
 // ---- Measuring ----
 
 static void repeat(const Workload* workload, Run* run, int rep) {
@@ -168,11 +117,12 @@ static void take_turns(const Workload* workload, Run* runs, int count, int reps)
 static bool measure(const Workload* workload, const char* name, uint32_t size, int reps) {
     static const char* const metrics[METRICS] = {"total_us", "record_us", "submit_to_done_us"};
     static Run runs[1 + MAX_SIDES];
-    int count = workload->option == IN_EVERY_VARIANT ? 1 + MAX_SIDES : 2;
+    int count = workload->options & IN_EVERY_VARIANT ? 1 + MAX_SIDES : 2;
     for (int i = 0; i < count; i++) {
         runs[i].side = i ? open_ours((Variant)(i - 1)) : open_raw();
         runs[i].size = size;
-        runs[i].bundled = workload->option == BUNDLED;
+        runs[i].bundled = workload->options & BUNDLED;
+        runs[i].graphics = workload->options & GRAPHICS;
         if (workload->build) runs[i].frame = workload->build(runs[i].side, size);
     }
     uint32_t at_first = workload->build ? checksum(&runs[1].frame) : 0;
@@ -236,40 +186,42 @@ int main(int argc, char** argv) {
     (void)argc;
     static const char* const sizes[] = {"small", "usual", "large"};
     static const Workload workloads[] = {
-        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, .option = PLAIN},
-        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, .option = PLAIN},
-        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, .option = PLAIN},
-        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, .option = PLAIN},
-        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, .option = PLAIN},
-        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, .option = PLAIN},
-        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, .option = PLAIN},
-        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, .option = PLAIN},
-        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, .option = PLAIN},
-        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, .option = PLAIN},
+        {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, .options = PLAIN},
+        {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, .options = PLAIN},
+        {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, .options = PLAIN},
+        {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, .options = PLAIN},
+        {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, .options = PLAIN},
+        {"S4_mips", {20, 205, 2048}, mip_chains, in_one_submission, .options = PLAIN},
+        {"S5_one_submission", {50, 500, 5000}, small_lists, in_one_submission, .options = PLAIN},
+        {"S5_many_submissions", {50, 500, 5000}, small_lists, in_many_submissions, .options = PLAIN},
+        {"S6_one_thread", {2000, 20000, 200000}, pass_for_each_thread, on_one_thread, .options = PLAIN},
+        {"S6_eight_threads", {2000, 20000, 200000}, pass_for_each_thread, on_eight_threads, .options = PLAIN},
         {"S7_upload_mapped", {512, 2048, 6400}, NULL, upload_mapped, .arrived = pieces_arrived},
         {"S7_upload_ez", {512, 2048, 6400}, NULL, upload_new_buffer, .arrived = buffer_arrived},
         {"S7_upload_texture", {512, 2048, 6400}, NULL, upload_texture, .arrived = texture_arrived},
         {"S7_read_mapped", {512, 2048, 6400}, NULL, read_mapped, .arrived = readback_arrived},
         {"S7_read_ez", {512, 2048, 6400}, NULL, read_screenshot, .arrived = readback_arrived},
-        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, .option = PLAIN},
-        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, .option = PLAIN},
-        {"S8_bundle_cached", {1, 10, 100}, NULL, compile_cached, .option = BUNDLED},
-        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, .option = IN_EVERY_VARIANT},
-        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, .option = IN_EVERY_VARIANT},
+        {"S8_pipeline_cold", {1, 10, 100}, NULL, compile_cold, .options = PLAIN},
+        {"S8_pipeline_cached", {1, 10, 100}, NULL, compile_cached, .options = PLAIN},
+        {"S8_bundle_cached", {1, 10, 100}, NULL, compile_cached, .options = BUNDLED},
+        {"S8_graphics_cold", {1, 10, 100}, NULL, compile_cold, .options = GRAPHICS},
+        {"S8_graphics_cached", {1, 10, 100}, NULL, compile_cached, .options = GRAPHICS},
+        {"S8_graphics_bundle_cold", {1, 10, 100}, NULL, compile_cold, .options = GRAPHICS | BUNDLED},
+        {"S8_graphics_bundle_cached", {1, 10, 100}, NULL, compile_cached, .options = GRAPHICS | BUNDLED},
+        {"S9_modes_dispatches", {200, 2000, 20000}, eight_chains, in_one_submission, .options = IN_EVERY_VARIANT},
+        {"S9_modes_draws", {1000, 10000, 100000}, three_passes, in_one_submission, .options = IN_EVERY_VARIANT},
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     // Validation is timed without the Vulkan layer.
     REQUIRE(setenv("VK_LOADER_LAYERS_DISABLE", "*validation*", 1) == 0);
     int reps = repetitions(DEFAULT_REPS), status = 0, runs = 0;
-    compiled =
-        mmap(NULL, (WARM_UPS + reps) * sizeof *compiled, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    REQUIRE(compiled != MAP_FAILED);
+    share_caches(WARM_UPS + reps);
     for (const Workload* workload = workloads; workload < workloads + COUNT(workloads); workload++) {
         for (size_t i = 0; i < COUNT(workload->sizes); i++) {
             char name[64];
             (void)snprintf(name, sizeof name, "%s/%s", workload->name, sizes[i]);
             if (!is_wanted(name, argv + 1)) continue;
-            Workload caching = {.repeat = make_cache, .option = workload->option};
+            Workload caching = {.repeat = make_cache, .options = workload->options};
             if (workload->repeat == compile_cached)
                 REQUIRE(in_own_process(&caching, NULL, workload->sizes[i], reps) == 0);
             int result = in_own_process(workload, name, workload->sizes[i], reps);

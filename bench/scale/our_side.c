@@ -7,6 +7,14 @@
 #include "add_frag_ours.spv.h"
 #include "cover_vert_ours.spv.h"
 #include "material_frag_ours.spv.h"
+#include "mix_hundred_bundle.spv.h"
+#include "mix_hundred_ours.spv.h"
+#include "mix_one_bundle.spv.h"
+#include "mix_one_ours.spv.h"
+#include "mix_ten_bundle.spv.h"
+#include "mix_ten_ours.spv.h"
+#include "mix_vert_bundle.spv.h"
+#include "mix_vert_ours.spv.h"
 #include "step_hundred_bundle.spv.h"
 #include "step_hundred_ours.spv.h"
 #include "step_one_bundle.spv.h"
@@ -230,23 +238,30 @@ static agfxComputePipeline* make_step(const Ours* ours, Blob code, Blob cache) {
     return pipeline;
 }
 
-static agfxRenderPipeline* make_pass_pipeline(const Ours* ours, Blob fragment) {
+static agfxRenderPipeline* make_pass_pipeline(const Ours* ours, Program program, Blob cache) {
     agfxRenderPipelineCreateInfo info = {
         .colorFormats = {FORMAT},
         .colorAttachmentCount = 1,
-        .vertexShader = make_shader(ours, AGFX_SHADER_MODULE_TYPE_VERTEX, (Blob)BLOB(cover_vert_ours)),
-        .fragmentShader = make_shader(ours, AGFX_SHADER_MODULE_TYPE_FRAGMENT, fragment)};
+        .vertexShader = make_shader(ours, AGFX_SHADER_MODULE_TYPE_VERTEX, program.vertex),
+        .fragmentShader = make_shader(ours, AGFX_SHADER_MODULE_TYPE_FRAGMENT, program.last),
+        .cache = cache.data,
+        .cacheSize = cache.size};
     agfxRenderPipeline* pipeline = agfxRenderPipelineCreate(ours->device, &info);
     REQUIRE(pipeline);
     return pipeline;
 }
 
-static void compile(Side* side, Blob code, Blob cache, Blob* made_cache) {
+static void compile(Side* side, Program program, Blob cache, Blob* made_cache) {
     Ours* ours = (Ours*)side;
-    agfxComputePipeline* pipeline = make_step(ours, code, cache);
-    uint64_t size;
-    if (made_cache)
-        made_cache->data = agfxComputePipelineGetCache(ours->device, pipeline, &size), made_cache->size = size;
+    uint64_t size = 0;
+    if (program.vertex.data) {
+        agfxRenderPipeline* pipeline = make_pass_pipeline(ours, program, cache);
+        if (made_cache) made_cache->data = agfxRenderPipelineGetCache(ours->device, pipeline, &size);
+    } else {
+        agfxComputePipeline* pipeline = make_step(ours, program.last, cache);
+        if (made_cache) made_cache->data = agfxComputePipelineGetCache(ours->device, pipeline, &size);
+    }
+    if (made_cache) made_cache->size = size;
 }
 
 // ---- Opening ----
@@ -288,7 +303,7 @@ Side* open_ours(Variant variant) {
         .upload_image = upload_image,
         .paint_picture = paint_picture,
         .read_picture = read_picture,
-        .step_shaders = {STEP_SHADERS(ours), STEP_SHADERS(bundle)},
+        .shaders = {SHADERS(ours), SHADERS(bundle)},
         .compile = compile,
     };
     agfxDeviceCreateInfo device = {.enableValidation =
@@ -301,8 +316,9 @@ Side* open_ours(Variant variant) {
     ours->device = agfxEzGetDevice(ours->context);
     ours->queue = agfxEzGetQueue(ours->context);
     ours->fence = agfxFenceCreate(ours->device);
-    ours->step = make_step(ours, ours->side.step_shaders[0][0], (Blob){0});
-    ours->pipelines[PASS] = make_pass_pipeline(ours, (Blob)BLOB(add_frag_ours));
-    ours->pipelines[MATERIAL_PASS] = make_pass_pipeline(ours, (Blob)BLOB(material_frag_ours));
+    ours->step = make_step(ours, ours->side.shaders[0].compute[0], (Blob){0});
+    ours->pipelines[PASS] = make_pass_pipeline(ours, (Program){BLOB(cover_vert_ours), BLOB(add_frag_ours)}, (Blob){0});
+    ours->pipelines[MATERIAL_PASS] =
+        make_pass_pipeline(ours, (Program){BLOB(cover_vert_ours), BLOB(material_frag_ours)}, (Blob){0});
     return &ours->side;
 }

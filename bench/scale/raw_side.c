@@ -7,6 +7,10 @@
 #include "add_frag_raw.spv.h"
 #include "cover_vert_raw.spv.h"
 #include "material_frag_raw.spv.h"
+#include "mix_hundred_raw.spv.h"
+#include "mix_one_raw.spv.h"
+#include "mix_ten_raw.spv.h"
+#include "mix_vert_raw.spv.h"
 #include "step_hundred_raw.spv.h"
 #include "step_one_raw.spv.h"
 #include "step_ten_raw.spv.h"
@@ -234,13 +238,17 @@ static void read_picture(Side* side, void* texels) {
 
 // ---- Pipelines ----
 
-static void compile(Side* side, Blob code, Blob cache, Blob* made_cache) {
+static void compile(Side* side, Program program, Blob cache, Blob* made_cache) {
     (void)side;
     VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = cache.size,
                                       .pInitialData = cache.data};
     VkPipelineCache native;
     REQUIRE_VK(vkCreatePipelineCache(device, &info, NULL, &native));
-    raw_compute_pipeline(layouts.dispatches, raw_stage(VK_SHADER_STAGE_COMPUTE_BIT, code.data, code.size), native);
+    Blob vertex = program.vertex, last = program.last;
+    if (vertex.data)
+        raw_render_pipeline(layouts.draws, raw_stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.data, vertex.size),
+                            raw_stage(VK_SHADER_STAGE_FRAGMENT_BIT, last.data, last.size), native);
+    else raw_compute_pipeline(layouts.dispatches, raw_stage(VK_SHADER_STAGE_COMPUTE_BIT, last.data, last.size), native);
     if (!made_cache) return;
     REQUIRE_VK(vkGetPipelineCacheData(device, native, &made_cache->size, NULL));
     made_cache->data = malloc(made_cache->size);
@@ -264,7 +272,7 @@ Side* open_raw(void) {
         .upload_image = upload_image,
         .paint_picture = paint_picture,
         .read_picture = read_picture,
-        .step_shaders = {STEP_SHADERS(raw), STEP_SHADERS(raw)},
+        .shaders = {SHADERS(raw), SHADERS(raw)},
         .compile = compile,
     };
     raw_open();
@@ -275,8 +283,9 @@ Side* open_raw(void) {
     };
     layouts = raw_layouts(bindings, COUNT(bindings), sizeof(Constants));
     pipelines[DISPATCH] = raw_compute_pipeline(layouts.dispatches, STAGE(COMPUTE, step_one_raw), VK_NULL_HANDLE);
-    pipelines[PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, add_frag_raw));
-    pipelines[MATERIAL_PASS] =
-        raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, material_frag_raw));
+    pipelines[PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, add_frag_raw),
+                                          VK_NULL_HANDLE);
+    pipelines[MATERIAL_PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw),
+                                                   STAGE(FRAGMENT, material_frag_raw), VK_NULL_HANDLE);
     return &side;
 }

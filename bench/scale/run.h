@@ -12,7 +12,7 @@ typedef struct Run {
     Side* side;
     Frame frame;
     uint32_t size, rep;
-    bool bundled;
+    bool bundled, graphics;
     Times started, recorded, submitted; // The last two if it has those steps.
     void* data;                         // The workload's own, and NULL at first.
     double samples[METRICS][MAX_REPS];

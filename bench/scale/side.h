@@ -43,8 +43,19 @@ typedef struct Blob {
     size_t size;
 } Blob;
 
+// With 1, 10 and 100 rounds: shaders/step.comp, and shaders/mix.frag with its vertex shader.
+typedef struct Shaders {
+    Blob compute[3], fragment[3], vertex;
+} Shaders;
+
 #define BLOB(array) {(void*)(array), sizeof(array)}
-#define STEP_SHADERS(form) {BLOB(step_one_##form), BLOB(step_ten_##form), BLOB(step_hundred_##form)}
+#define BY_ROUNDS(name, form) {BLOB(name##_one_##form), BLOB(name##_ten_##form), BLOB(name##_hundred_##form)}
+#define SHADERS(form) {BY_ROUNDS(step, form), BY_ROUNDS(mix, form), BLOB(mix_vert_##form)}
+
+// `last` is a fragment shader if there is a vertex shader, and otherwise a compute shader.
+typedef struct Program {
+    Blob vertex, last;
+} Program;
 
 typedef struct Side Side;
 struct Side {
@@ -70,10 +81,10 @@ struct Side {
     void (*paint_picture)(Side* side, uint32_t picture_side, const void* texels);
     void (*read_picture)(Side* side, void* texels);
 
-    // shaders/step.comp, with 1, 10 or 100 rounds: as bare SPIR-V, then as the side's own compiler gives it.
-    Blob step_shaders[2][3];
-    // Makes a module and a pipeline. With `made_cache` it also gives that pipeline's cache.
-    void (*compile)(Side* side, Blob code, Blob cache, Blob* made_cache);
+    // As bare SPIR-V, then as the side's own compiler gives them.
+    Shaders shaders[2];
+    // Makes the modules and a pipeline. With `made_cache` it also gives that pipeline's cache.
+    void (*compile)(Side* side, Program program, Blob cache, Blob* made_cache);
 };
 
 typedef enum Variant { AUTOMATIC, EXPLICIT, VALIDATED, EXPLICIT_VALIDATED, COUNTED } Variant;
