@@ -37,6 +37,22 @@ function scaled(label, side, peer, workload, metric, limit,    sizes, i, name, o
 
 function over_raw(label, workload, metric, limit) { scaled(label, "agfx", "vulkan", workload, metric, limit) }
 
+function growth_of(side, from, to,    before) {
+    before = value[side, from, "record_us_med"] + 0
+    return before ? value[side, to, "record_us_med"] / before : 0
+}
+
+# Our CPU time's growth over raw's own. The sides do the same work, so this is also the growth for each unit of it.
+function growth(label, from, to,    ours, raw) {
+    ours = growth_of("agfx", from, to)
+    raw = growth_of("vulkan", from, to)
+    if (ours && raw) row(label, ours / raw, "%.2fx", "<=", 1.25)
+}
+
+function textures(size) {
+    growth("S1 growth from 1,000 to 100,000, over raw's, " size, "S1_materials_1000/" size, "S1_materials_100000/" size)
+}
+
 function speed_up(side, size,    eight) {
     eight = value[side, "S6_eight_threads/" size, "record_us_med"] + 0
     return eight ? value[side, "S6_one_thread/" size, "record_us_med"] / eight : 0
@@ -71,9 +87,11 @@ END {
     ratio("P1 frame time at 1280x720, over Vulkan", "wall_ns", "P1_usual", "vulkan", "P1_usual", "<=", 1.1)
     over_raw("S1 materials among 100,000, CPU", "S1_materials_100000", "record", 1.25)
     over_raw("S1 materials among 1,000, CPU", "S1_materials_1000", "record", 1.25)
+    textures("small"); textures("usual"); textures("large")
     over_raw("S2 one chain, record to done", "S2_chain", "total", 1.15)
     over_raw("S2 three passes, record to done", "S2_three_passes", "total", 1.15)
     over_raw("S3 random graph, submit to done", "S3_graph", "submit_to_done", 1.1)
+    growth("S4 growth per subresource to large, over raw's", "S4_mips/usual", "S4_mips/large")
     over_raw("S5 one submission, CPU", "S5_one_submission", "record", 1.25)
     over_raw("S5 many submissions, CPU", "S5_many_submissions", "record", 1.25)
     threads("small"); threads("usual"); threads("large")
