@@ -1,5 +1,5 @@
-add_executable(bench_scale frames.c main.c our_side.c pipelines.c raw_barriers.c raw_side.c transfers.c
-                           ../raw.c ../samples.c)
+add_executable(bench_scale frames.c host_memory.c main.c our_side.c pipelines.c raw_barriers.c raw_side.c
+                           transfers.c ../raw.c ../samples.c)
 target_include_directories(bench_scale PRIVATE ..)
 target_compile_definitions(bench_scale PRIVATE _DEFAULT_SOURCE)
 target_link_libraries(bench_scale PRIVATE agfx::static Vulkan::Vulkan Threads::Threads)

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "scale/host_memory.h"
 #include "scale/pipelines.h"
 #include "scale/transfers.h"
 
@@ -148,25 +149,6 @@ static bool measure(const Workload* workload, const char* name, uint32_t size, i
         right &= agrees;
     }
     return right;
-}
-
-static void report_bytes(const char* what, size_t before, uint32_t count) {
-    printf("agfx\tS9_host_memory\tbytes_per_%s\t%.0f\n", what, (double)(host_bytes - before) / count);
-}
-
-static void measure_host_memory(void) {
-    enum { OBJECTS = 10000, RECORDED_DRAWS = 100000 };
-    Side* side = open_ours(COUNTED);
-    Frame frame = three_passes(side, RECORDED_DRAWS);
-    size_t before = host_bytes;
-    for (int i = 0; i < OBJECTS; i++) side->add_image(side, (ImageShape){1, 1, 1, false});
-    report_bytes("texture_and_view", before, OBJECTS);
-    before = host_bytes;
-    for (int i = 0; i < OBJECTS; i++) side->add_buffer(side, 256, GPU_ONLY);
-    report_bytes("buffer_and_view", before, OBJECTS);
-    before = host_bytes;
-    side->record(side, list_of(&frame, 0, 0));
-    report_bytes("draw", before, 3 * RECORDED_DRAWS);
 }
 
 // Each size gets fresh devices, which the operating system takes down. With no workload it measures host memory.
