@@ -200,7 +200,7 @@ static uint32_t replace_buffer(uint64_t size) {
 
 // The GPU copies one piece while the next is staged. The pieces are as large as the library's.
 static uint32_t upload_buffer(Side* side, const void* data, uint64_t size) {
-    enum { PIECE_BYTES = 8 << 20 };
+    enum { PIECE_BYTES = 4 << 20 };
     static uint32_t ring[IN_FLIGHT], ring_count;
     for (; ring_count < IN_FLIGHT; ring_count++) ring[ring_count] = add_buffer(side, PIECE_BYTES, UPLOAD);
     uint32_t target = replace_buffer(size);

@@ -4,7 +4,7 @@
 enum {
     STAGING_BYTES = 1 << 20,
     STAGING_ALIGNMENT = 16, // Suits every format's blocks.
-    MAX_PIECE_BYTES = 8 << 20,
+    MAX_PIECE_BYTES = 4 << 20,
     ROUND_BYTES = 16 << 20
 };
 
@@ -45,6 +45,7 @@ void agfx_ez_flush_uploads(Uploads* uploads) {
     agfxCommandQueueWait(uploads->consumer, uploads->fence, uploads->submissions);
     agfxCommandBufferReset(uploads->commands);
     uploads->has_commands = false;
+    uploads->recorded_bytes = 0;
     if (uploads->staging_size > STAGING_BYTES) drop_staging(uploads);
 }
 
@@ -56,8 +57,10 @@ bool agfx_ez_finish_upload(Uploads* uploads) {
     return arrived;
 }
 
-// A loader that outruns the GPU would otherwise hold all its data twice. The latest round runs while the next fills.
-static void limit_staging_memory(Uploads* uploads) {
+// The GPU copies one piece while the next is filled. A loader that outruns it would hold all its data twice, so it
+// waits for the round before the latest.
+static void keep_pace(Uploads* uploads) {
+    if (uploads->recorded_bytes >= MAX_PIECE_BYTES) agfx_ez_flush_uploads(uploads);
     if (uploads->round_bytes < ROUND_BYTES) return;
     agfx_ez_flush_uploads(uploads);
     agfxFenceWait(uploads->fence, uploads->previous_round, UINT64_MAX);
@@ -77,11 +80,12 @@ static bool make_room(Uploads* uploads, uint64_t size) {
 
 // Copies `data` to the staging buffer at `*offset`, and opens a pass to take it further.
 static agfxComputePass* stage(Uploads* uploads, const void* data, uint64_t size, uint64_t* offset) {
-    limit_staging_memory(uploads);
+    keep_pace(uploads);
     if (!make_room(uploads, size)) return NULL;
     *offset = uploads->staging_used;
     memcpy((uint8_t*)agfxBufferMap(uploads->staging) + *offset, data, size);
     uploads->staging_used += align_up(size, STAGING_ALIGNMENT);
+    uploads->recorded_bytes += size;
     uploads->round_bytes += size;
     uploads->has_commands = true;
     return agfxComputePassBegin(uploads->commands, "upload");

@@ -18,6 +18,7 @@ typedef struct Uploads {
 
     agfxBuffer* staging; // Filled once from front to back, then destroyed.
     uint64_t staging_size, staging_used;
+    uint64_t recorded_bytes; // Staged since the last submission.
     uint64_t round_bytes;    // Staged since the last wait for the GPU.
     uint64_t previous_round; // The submission that ended the round before.
 } Uploads;
