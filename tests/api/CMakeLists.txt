@@ -105,6 +105,8 @@ add_api_test(pipeline_caches optimal)
 
 add_api_test(shader_extensions optimal)
 agfx_embed_spirv(api_shader_extensions add_float_comp shaders/add_float.comp)
+agfx_embed_spirv(api_shader_extensions least_of_three_comp shaders/named_extension.comp)
+agfx_embed_spirv(api_shader_extensions derivatives_comp shaders/named_extension.comp FLAGS -DDERIVATIVES)
 agfx_embed_spirv(api_shader_extensions shading_rate_frag shaders/built_in.frag FLAGS -DVALUE=gl_ShadingRateEXT)
 agfx_embed_spirv(api_shader_extensions barycentrics_frag shaders/built_in.frag
                  FLAGS -DVALUE=gl_BaryCoordEXT.x+gl_BaryCoordEXT.y+gl_BaryCoordEXT.z)

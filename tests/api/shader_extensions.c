@@ -6,6 +6,8 @@
 
 #include "add_float_comp.spv.h"
 #include "barycentrics_frag.spv.h"
+#include "derivatives_comp.spv.h"
+#include "least_of_three_comp.spv.h"
 #include "shading_rate_frag.spv.h"
 
 static bool is_taken(Fixture* f, Shader shader, agfxShaderModuleType type, const char* extension) {
@@ -49,6 +51,17 @@ static void barycentrics_add_up_to_one_or_are_refused(void** state) {
     expect_picture(f, &picture);
 }
 
+static void an_extension_without_a_capability_is_valid_or_refused(void** state) {
+    Fixture* f = *state;
+    const Shader shaders[] = {SHADER(least_of_three_comp), SHADER(derivatives_comp)};
+    const char* const extensions[] = {"VK_AMD_shader_trinary_minmax", "_compute_shader_derivatives"};
+    for (size_t i = 0; i < LENGTH(shaders); i++) {
+        if (is_taken(f, shaders[i], AGFX_SHADER_MODULE_TYPE_COMPUTE, extensions[i]))
+            assert_non_null(make_compute_pipeline(f, extensions[i], shaders[i]));
+        expect_no_messages();
+    }
+}
+
 static void an_extension_that_is_never_enabled_is_named(void** state) {
     only_on(AGFX_BACKEND_VULKAN);
     Fixture* f = *state;
@@ -61,6 +74,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(float_atomics_add_up),
         GPU_TEST(barycentrics_add_up_to_one_or_are_refused),
+        GPU_TEST(an_extension_without_a_capability_is_valid_or_refused),
         GPU_TEST(an_extension_that_is_never_enabled_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

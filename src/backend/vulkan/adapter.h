@@ -6,7 +6,7 @@
 
 #define DEVICE_STRUCT(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
-enum { MAX_SHADER_EXTENSIONS = 24 };
+enum { MAX_SHADER_EXTENSIONS = 32 };
 
 // The shape of every extension's features.
 typedef struct ExtensionFeatures {

@@ -9,14 +9,21 @@ typedef struct Extended {
     const char* extension;
     uint32_t features_type; // 0 if it has no features.
     uint32_t capability;
-    uint32_t flag; // Among its features.
+    uint32_t flag;     // Among its features.
+    const char* spirv; // Its SPIR-V extension, if no capability tells that.
 } Extended;
 
-#define PLAIN(extension, capability) {"VK_" #extension, 0, SpvCapability##capability, 0}
+#define PLAIN(extension, capability) {"VK_" #extension, 0, SpvCapability##capability, .flag = 0}
 #define WITH(extension, features, capability, flag)                                                                    \
-    {"VK_" #extension, DEVICE_STRUCT(features), SpvCapability##capability, flag}
+    {"VK_" #extension, DEVICE_STRUCT(features), SpvCapability##capability, flag, NULL}
+#define NAMED(name) {"VK_" #name, 0, NO_CAPABILITY, 0, "SPV_" #name}
 
 static const Extended EXTENDED[] = {
+    NAMED(AMD_gcn_shader),
+    NAMED(AMD_shader_ballot),
+    NAMED(AMD_shader_explicit_vertex_parameter),
+    NAMED(AMD_shader_trinary_minmax),
+    NAMED(NV_compute_shader_derivatives), // Its features are those of the KHR one.
     PLAIN(EXT_post_depth_coverage, SampleMaskPostDepthCoverage),
     PLAIN(EXT_shader_stencil_export, StencilExportEXT),
     PLAIN(EXT_shader_subgroup_ballot, SubgroupBallotKHR),
@@ -31,15 +38,17 @@ static const Extended EXTENDED[] = {
     WITH(KHR_fragment_shader_barycentric, FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, FragmentBarycentricKHR, 0),
     WITH(KHR_shader_clock, SHADER_CLOCK_FEATURES_KHR, ShaderClockKHR, 0),
     // The rest are newer than the oldest headers that we build with.
-    {"VK_KHR_compute_shader_derivatives", 1000201000, SpvCapabilityComputeDerivativeGroupQuadsNV, 0},
-    {"VK_KHR_compute_shader_derivatives", 1000201000, SpvCapabilityComputeDerivativeGroupLinearNV, 1},
-    {"VK_KHR_cooperative_matrix", 1000506000, 6022, 0},
-    {"VK_KHR_shader_expect_assume", 1000544000, 5629, 0},
-    {"VK_KHR_shader_float_controls2", 1000528000, 6029, 0},
-    {"VK_KHR_shader_maximal_reconvergence", 1000434000, NO_CAPABILITY, 0},
-    {"VK_KHR_shader_quad_control", 1000235000, 5087, 0},
-    {"VK_KHR_shader_subgroup_rotate", 1000416000, 6026, 0},
-    {"VK_EXT_shader_replicated_composites", 1000564000, 6024, 0},
+    {"VK_KHR_compute_shader_derivatives", 1000201000, SpvCapabilityComputeDerivativeGroupQuadsNV, 0, NULL},
+    {"VK_KHR_compute_shader_derivatives", 1000201000, SpvCapabilityComputeDerivativeGroupLinearNV, 1, NULL},
+    {"VK_KHR_cooperative_matrix", 1000506000, 6022, 0, NULL},
+    {"VK_KHR_shader_expect_assume", 1000544000, 5629, 0, NULL},
+    {"VK_KHR_shader_float_controls2", 1000528000, 6029, 0, NULL},
+    {"VK_KHR_shader_maximal_reconvergence", 1000434000, NO_CAPABILITY, 0, "SPV_KHR_maximal_reconvergence"},
+    {"VK_KHR_shader_relaxed_extended_instruction", 1000558000, NO_CAPABILITY, 0,
+     "SPV_KHR_relaxed_extended_instruction"},
+    {"VK_KHR_shader_quad_control", 1000235000, 5087, 0, NULL},
+    {"VK_KHR_shader_subgroup_rotate", 1000416000, 6026, 0, NULL},
+    {"VK_EXT_shader_replicated_composites", 1000564000, 6024, 0, NULL},
 };
 _Static_assert(COUNT_OF(EXTENDED) <= MAX_SHADER_EXTENSIONS, "each row has a place for features");
 
@@ -58,15 +67,16 @@ void agfx_vk_want_shader_extensions(Adapter* adapter, Offers offers) {
     }
 }
 
-#define FEATURE(capability, group, feature) {#feature, SpvCapability##capability, adapter->group.feature}
+#define FEATURE(capability, group, feature) {#feature, SpvCapability##capability, .is_present = adapter->group.feature}
 #define CORE(capability, feature) FEATURE(capability, features.features, feature)
 #define INDEXING(kind, how) FEATURE(kind##Array##how##Indexing, v12, shader##kind##Array##how##Indexing)
 #define SUBGROUP(capability, bit)                                                                                      \
     {"VK_SUBGROUP_FEATURE_" #bit "_BIT", SpvCapabilityGroupNonUniform##capability,                                     \
-     (v11->subgroupSupportedOperations & VK_SUBGROUP_FEATURE_##bit##_BIT) != 0}
+     .is_present = (v11->subgroupSupportedOperations & VK_SUBGROUP_FEATURE_##bit##_BIT) != 0}
 #define FLOATS(capability)                                                                                             \
     {"shader" #capability "Float32", SpvCapability##capability,                                                        \
-     v12->shader##capability##Float16 || v12->shader##capability##Float32 || v12->shader##capability##Float64}
+     .is_present =                                                                                                     \
+         v12->shader##capability##Float16 || v12->shader##capability##Float32 || v12->shader##capability##Float64}
 
 // Vulkan 1.3 promises these, or else the library needs them of a device.
 // clang-format off
@@ -144,11 +154,13 @@ void agfx_vk_list_shader_capabilities(Vulkan* vk, const Adapter* adapter, const 
     };
     _Static_assert(COUNT_OF(CERTAIN) + COUNT_OF(rows) + COUNT_OF(EXTENDED) <= MAX_SHADER_CAPABILITIES, "all must fit");
     ShaderCapability* next = vk->shader_capabilities;
-    for (size_t i = 0; i < COUNT_OF(CERTAIN); i++) *next++ = (ShaderCapability){NULL, CERTAIN[i], true};
+    for (size_t i = 0; i < COUNT_OF(CERTAIN); i++)
+        *next++ = (ShaderCapability){.number = CERTAIN[i], .is_present = true};
     for (size_t i = 0; i < COUNT_OF(rows); i++) *next++ = rows[i];
     for (size_t i = 0; i < COUNT_OF(EXTENDED); i++)
         *next++ = (ShaderCapability){EXTENDED[i].extension, EXTENDED[i].capability,
-                                     adapter->shader_features[first_row_of_extension(i)].flags[EXTENDED[i].flag]};
+                                     adapter->shader_features[first_row_of_extension(i)].flags[EXTENDED[i].flag],
+                                     EXTENDED[i].spirv};
     vk->shader_capability_count = (uint32_t)(next - vk->shader_capabilities);
     vk->subgroup_stages = v11->subgroupSupportedStages;
     vk->quad_stages = v11->subgroupQuadOperationsInAllStages

@@ -38,6 +38,23 @@ static const char* missing_subgroup_stage(const Vulkan* vk, const agfxShaderModu
     return NULL;
 }
 
+// A few extensions show only by their name, which may be that of a set of instructions.
+static const char* missing_extension(const Vulkan* vk, const uint32_t* code, size_t count) {
+    for (size_t at = FIRST_WORD; at < count && next_instruction(code, at) <= count; at = next_instruction(code, at)) {
+        uint32_t opcode = code[at] & SpvOpCodeMask;
+        if (opcode == SpvOpCapability) continue;
+        size_t name = at + (opcode == SpvOpExtInstImport ? 2 : 1), end = next_instruction(code, at);
+        if ((opcode != SpvOpExtension && opcode != SpvOpExtInstImport) || name >= end) break;
+        for (uint32_t i = 0; i < vk->shader_capability_count; i++) {
+            const ShaderCapability* row = &vk->shader_capabilities[i];
+            if (row->extension && !row->is_present &&
+                strncmp(row->extension, (const char*)&code[name], (end - name) * sizeof *code) == 0)
+                return row->feature;
+        }
+    }
+    return NULL;
+}
+
 static bool check_feature(Call call, const agfxShaderModule* module, const char* missing) {
     return CHECK(!missing, call, DIAG_MISSING_FEATURE, "%s shader \"%s\" needs %s, which the device lacks",
                  agfx_stage_name((ReflectStage)module->type), module->object.name, missing);
@@ -71,7 +88,8 @@ bool agfx_vk_check_shader(Call call, const agfxShaderModule* module, const uint3
         uses_subgroups |=
             row->number >= SpvCapabilityGroupNonUniform && row->number <= SpvCapabilityGroupNonUniformQuad;
     }
-    return check_feature(call, module, writes_storage(&module->reflection) ? agfx_vk_missing_stores(module) : NULL) &&
+    return check_feature(call, module, missing_extension(vk, code, count)) &&
+           check_feature(call, module, writes_storage(&module->reflection) ? agfx_vk_missing_stores(module) : NULL) &&
            check_feature(call, module, uses_subgroups ? missing_subgroup_stage(vk, module, code, count) : NULL);
 }
 

@@ -52,6 +52,7 @@ typedef struct ShaderCapability {
     const char* feature; // What it needs of the device.
     uint32_t number;
     bool is_present;
+    const char* extension; // Of SPIR-V, if that stands in for a number.
 } ShaderCapability;
 
 enum { MAX_SHADER_CAPABILITIES = 128 };
