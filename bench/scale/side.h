@@ -22,8 +22,8 @@ typedef struct Op {
     OpKind kind;
     uint32_t source, target;
     uint32_t count; // The bytes of a COPY, or the draws of a pass.
-    uint32_t
-        offset; // In the target of a COPY, or the buffer of an image copy. For a MATERIAL_PASS, its table's length.
+    // In the target of a COPY, or the buffer of an image copy. For a MATERIAL_PASS, its table's length.
+    uint32_t offset;
     uint32_t key;
     uint32_t level; // Those of one level are independent.
 } Op;

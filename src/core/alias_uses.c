@@ -68,7 +68,7 @@ static uint32_t effects_of(const SyncUse* use) {
 
 static int compare_places(const void* left, const void* right) {
     const Resource *a = ((const Neighbour*)left)->resource, *b = ((const Neighbour*)right)->resource;
-    return is_placed_before(b, a) - is_placed_before(a, b);
+    return is_placed_before(b->place, b, a) - is_placed_before(a->place, a, b);
 }
 
 typedef struct Gathering {
@@ -92,7 +92,7 @@ static bool gather_neighbours(agfxDevice* device, const SyncSummary* summary) {
     device->neighbours.count = 0;
     for (uint32_t i = 0; i < summary->uses.count; i++) {
         const SyncUse* use = &summary->uses.items[i];
-        if (!use->resource->aliased || use->only_waits) continue;
+        if (!use->resource->aliased) continue;
         Neighbour used = {resource_of(use->resource), effects_of(use), .is_used = true};
         if (!ARRAY_PUSH(&device->allocator, device->neighbours, used)) return false;
     }

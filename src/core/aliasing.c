@@ -42,18 +42,15 @@ static SyncAccess heap_bytes(const Resource* resource, uint64_t begin, uint64_t 
     return (SyncAccess){&resource->heap->base.sync, offset + begin, offset + end, stages, .layout = LAYOUT_GENERAL};
 }
 
-// Returns whether any alias owned the memory.
-static bool evict_aliases(Rewrite* rewrite, const Resource* resource) {
+static void evict_aliases(Rewrite* rewrite, const Resource* resource) {
     Aliasing* state = rewrite->state;
-    bool evicted = false;
-    for (const Placed* owner; (owner = agfx_placements_first_alias(&state->owners, resource)); evicted = true) {
+    for (const Placed* owner; (owner = agfx_placements_first_alias(&state->owners, resource));) {
         Tenant* other = &state->tenants.items[owner->value];
         agfx_placements_remove(&state->owners, other->resource);
         other->owns = false;
         // It counts as being at home, or an unresolved read would bring it there, through the new owner's memory.
         emit(rewrite, whole_texture(other->resource, 0, other->resource->sync.home, ROLE_ASSUMES));
     }
-    return evicted;
 }
 
 typedef struct AliasSearch {
@@ -140,8 +137,8 @@ static void add_alias_accesses(Rewrite* rewrite, const SyncAccess* access) {
     }
     // If no alias was used here before it, its contents may be an earlier command buffer's, which only the join knows.
     if (!tenant->owns || tenant->fresh) {
-        if (evict_aliases(rewrite, resource) || tenant->fresh || has_used_alias(rewrite->state, tenant))
-            take_over(rewrite, tenant, access->stages);
+        evict_aliases(rewrite, resource);
+        if (tenant->fresh || has_used_alias(rewrite->state, tenant)) take_over(rewrite, tenant, access->stages);
         else make_owner(rewrite, tenant);
     }
     // These only leave marks for the next owner to wait for. The texture's own accesses order each other.

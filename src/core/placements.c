@@ -6,8 +6,7 @@ enum { NONE, LOWER = 0, HIGHER = 1 };
 static bool outranks(uint32_t a, uint32_t b) { return scramble(a) > scramble(b); }
 
 static bool side_of(const Placed* node, const Resource* resource) {
-    return node->begin != resource->place ? node->begin < resource->place
-                                          : (uintptr_t)node->resource < (uintptr_t)resource;
+    return is_placed_before(node->begin, node->resource, resource);
 }
 
 static uint32_t link_child(Placed* nodes, uint32_t parent, bool side, uint32_t child) {

@@ -20,8 +20,9 @@ typedef struct Placements {
 
 static inline void placements_clear(Placements* set) { set->nodes.count = set->root = set->first_free = 0; }
 
-static inline bool is_placed_before(const Resource* a, const Resource* b) {
-    return a->place != b->place ? a->place < b->place : (uintptr_t)a < (uintptr_t)b;
+// The first one's place is given, so that a walk down the tree need not touch each resource.
+static inline bool is_placed_before(uint64_t place, const Resource* a, const Resource* b) {
+    return place != b->place ? place < b->place : (uintptr_t)a < (uintptr_t)b;
 }
 
 // The resource must not be in the set. False without memory.

@@ -4,7 +4,6 @@
 
 // A view may start at any line.
 enum { LINE_BYTES = 256, PAGE_LINES = 1024, MAX_BLOCK_BYTES = 65536 };
-enum { CERTAIN_BLOCK_BYTES = 16384 }; // On any device.
 
 struct ConstantPage {
     ConstantPage* next;
@@ -45,13 +44,8 @@ static uint32_t create_view(agfxDevice* device, agfxBuffer* buffer, uint32_t lin
 }
 
 uint32_t agfx_ez_write_constants(Call call, ConstantPages* pages, const Allocator* allocator, const void* data,
-                                 uint32_t size) {
-    agfxDeviceLimits limits;
-    uint32_t most = MAX_BLOCK_BYTES;
-    if (size > CERTAIN_BLOCK_BYTES) {
-        agfxDeviceGetLimits(call.device, &limits);
-        most = (uint32_t)min_u64(most, limits.maxConstantViewSize);
-    }
+                                 uint32_t size, uint64_t view_size) {
+    uint32_t most = (uint32_t)min_u64(MAX_BLOCK_BYTES, view_size);
     if (!CHECK(size, call, DIAG_INVALID_ARGUMENT, "size is 0") ||
         !CHECK(size <= most, call, DIAG_OVER_LIMIT, "size is %u; a shader sees at most %u bytes of constants", size,
                most))

@@ -13,9 +13,9 @@ typedef struct ConstantPages {
     uint32_t used_lines;   // Of the current page.
 } ConstantPages;
 
-// Returns the handle of a view of the copy, or reports and returns 0.
+// Returns the handle of a view of the copy, or reports and returns 0. `view_size` is the most that a view shows.
 uint32_t agfx_ez_write_constants(Call call, ConstantPages* pages, const Allocator* allocator, const void* data,
-                                 uint32_t size);
+                                 uint32_t size, uint64_t view_size);
 
 // The GPU must have finished with what they hold.
 static inline void rewind_constants(ConstantPages* pages) { pages->current = NULL; }

@@ -38,6 +38,9 @@ static bool open_swap_chain(agfxEzContext* context, const agfxEzCreateInfo* info
 
 static bool open_context(agfxEzContext* context, const agfxEzCreateInfo* info) {
     agfxDevice* device = context->device;
+    agfxDeviceLimits limits;
+    agfxDeviceGetLimits(device, &limits);
+    context->constant_view_size = limits.maxConstantViewSize;
     agfxCommandQueueCreateInfo graphics = {AGFX_COMMAND_QUEUE_TYPE_GRAPHICS};
     return (context->queue = agfxCommandQueueCreate(device, &graphics)) &&
            (context->commands = agfxCommandBufferCreate(device, context->queue)) &&

@@ -44,6 +44,7 @@ struct agfxEzContext {
     uint64_t ended_frames;
     uint32_t frames_in_flight;
     ConstantPages constants[MAX_FRAMES_IN_FLIGHT];
+    uint64_t constant_view_size;
 
     Uploads uploads;
     MipPipelines mips;

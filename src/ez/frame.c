@@ -125,7 +125,8 @@ agfxRenderPass* agfxEzBeginBackBufferPass(agfxEzContext* context, const float* c
 uint32_t agfxEzWriteConstants(agfxEzContext* context, const void* data, uint32_t size) {
     Call call = CALL_WITH(context);
     if (!check_open_frame(call, context) || !CHECK_POINTER(call, data)) return 0;
-    return agfx_ez_write_constants(call, &context->constants[context->frame.slot], &context->allocator, data, size);
+    return agfx_ez_write_constants(call, &context->constants[context->frame.slot], &context->allocator, data, size,
+                                   context->constant_view_size);
 }
 
 static void present(agfxEzContext* context) {

@@ -39,12 +39,11 @@ static void drop_staging(Uploads* uploads) {
 }
 
 void agfx_ez_flush_uploads(Uploads* uploads) {
-    if (!uploads->has_commands) return;
+    if (!uploads->recorded_bytes) return;
     if (!agfx_ez_submit(uploads->queue, uploads->commands)) uploads->lost_data = true;
     agfxCommandQueueSignal(uploads->queue, uploads->fence, ++uploads->submissions);
     agfxCommandQueueWait(uploads->consumer, uploads->fence, uploads->submissions);
     agfxCommandBufferReset(uploads->commands);
-    uploads->has_commands = false;
     uploads->recorded_bytes = 0;
     if (uploads->staging_size > STAGING_BYTES) drop_staging(uploads);
 }
@@ -87,7 +86,6 @@ static agfxComputePass* stage(Uploads* uploads, const void* data, uint64_t size,
     uploads->staging_used += align_up(size, STAGING_ALIGNMENT);
     uploads->recorded_bytes += size;
     uploads->round_bytes += size;
-    uploads->has_commands = true;
     return agfxComputePassBegin(uploads->commands, "upload");
 }
 

@@ -12,7 +12,6 @@ typedef struct Uploads {
     agfxCommandBuffer* commands; // Always recording.
     agfxFence* fence;            // Counts finished submissions.
     uint64_t submissions;
-    bool has_commands;
     bool batching;
     bool lost_data; // A submission failed, since the batch or the lone upload began.
 

@@ -28,6 +28,7 @@ static const char* missing_subgroup_stage(const Vulkan* vk, const agfxShaderModu
         [AGFX_SHADER_MODULE_TYPE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
     };
     bool has_subgroups = vk->subgroup_stages & stages[module->type], has_quads = vk->quad_stages & stages[module->type];
+    if (has_subgroups && has_quads) return NULL;
     for (size_t at = FIRST_WORD, entry_points = 0; at < count && entry_points < 2; at = next_instruction(code, at)) {
         uint32_t opcode = code[at] & SpvOpCodeMask;
         entry_points += opcode == SpvOpEntryPoint;
