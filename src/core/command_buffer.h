@@ -61,7 +61,8 @@ struct agfxRenderPass {
     const Pipeline* bound_pipeline;
     const agfxBuffer* index_buffer;
     bool view_recorded;        // The viewport, scissor and stencil reference.
-    bool counts_as_unresolved; // The prepared draw.
+    bool counts_as_unresolved; // Each draw with the bound pipeline.
+    uint32_t uncounted_draws;
     bool has_draws, wrote_depth, sampled_depth;
     bool barrier_pending;
     uint32_t write_count;
@@ -179,20 +180,25 @@ static inline void push_constants(const char* function, Pass* pass, const void* 
 // Always false.
 bool agfx_fail_recording(Call call, agfxCommandBuffer* buffer);
 
-// Push constants are copied in whole chunks, which compile to a few moves where an exact size would be a call.
-enum { PUSH_CHUNK = 32 };
-
 static inline uint32_t command_room(size_t size) { return (uint32_t)((size + PUSH_BYTES) / sizeof(StreamWord)) + 1; }
+
+static inline void* stream_end(const agfxCommandBuffer* buffer) {
+    return &buffer->stream.words.items[buffer->stream.words.count];
+}
 
 // Returns the command to fill in, with `push_size` bytes of the push constants after it. The stream must have room.
 static inline void* append_command(agfxCommandBuffer* buffer, Opcode opcode, size_t size, uint32_t push_size) {
     uint32_t words = (uint32_t)((size + push_size + sizeof(StreamWord) - 1) / sizeof(StreamWord));
-    Command* command = (Command*)&buffer->stream.words.items[buffer->stream.words.count];
+    Command* command = stream_end(buffer);
     buffer->stream.words.count += words;
     prefetch_stream(command);
     *command = (Command){(uint8_t)opcode, (uint8_t)push_size, (uint16_t)words};
-    for (uint32_t at = 0; at < PUSH_BYTES && at < push_size; at += PUSH_CHUNK)
-        memcpy((char*)command + size + at, (const char*)buffer->push_constants + at, PUSH_CHUNK);
+    // Fixed sizes compile to a few moves, where the exact one would be a call.
+    char* to = (char*)command + size;
+    const char* from = (const char*)buffer->push_constants;
+    if (push_size) memcpy(to, from, PUSH_BYTES / 4);
+    if (push_size > PUSH_BYTES / 4) memcpy(to + PUSH_BYTES / 4, from + PUSH_BYTES / 4, PUSH_BYTES / 4);
+    if (push_size > PUSH_BYTES / 2) memcpy(to + PUSH_BYTES / 2, from + PUSH_BYTES / 2, PUSH_BYTES / 2);
     return command;
 }
 

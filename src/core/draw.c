@@ -52,13 +52,16 @@ static Outcome order_writes(agfxRenderPass* pass, const SyncAccess* earlier, uin
     return RECORDED;
 }
 
-static bool add_buffer_read(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, SyncStages stage) {
-    return !buffer || add_access(call, commands, buffer_access(buffer, 0, buffer->info.size, stage, false));
+// Through add_access, GCC would build it on the stack and stall on copying it.
+static inline bool add_buffer_read(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, SyncStages stage) {
+    return !buffer ||
+           ARRAY_PUSH(&call.device->allocator, commands->work.accesses,
+                      buffer_access(buffer, 0, buffer->info.size, stage, false)) ||
+           agfx_fail_recording(call, commands);
 }
 
-static bool add_buffer_reads(Call call, agfxCommandBuffer* commands, DrawBuffers buffers) {
-    return add_buffer_read(call, commands, buffers.indices, STAGE_INDEX) &&
-           add_buffer_read(call, commands, buffers.arguments, STAGE_INDIRECT) &&
+static bool add_indirect_reads(Call call, agfxCommandBuffer* commands, DrawBuffers buffers) {
+    return add_buffer_read(call, commands, buffers.arguments, STAGE_INDIRECT) &&
            add_buffer_read(call, commands, buffers.counts, STAGE_INDIRECT);
 }
 
@@ -67,7 +70,9 @@ static bool add_buffer_reads(Call call, agfxCommandBuffer* commands, DrawBuffers
 static Outcome check_writes(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
     agfxCommandBuffer* buffer = pass->base.buffer;
     uint32_t first_draw = buffer->work.accesses.count;
-    if (!add_shader_accesses(call, &pass->base, false) || !add_buffer_reads(call, buffer, buffers)) return FAILED;
+    if (!add_shader_accesses(call, &pass->base, false) ||
+        !add_buffer_read(call, buffer, buffers.indices, STAGE_INDEX) || !add_indirect_reads(call, buffer, buffers))
+        return FAILED;
     const SyncAccess* accesses = buffer->work.accesses.items;
     uint32_t draw_count = buffer->work.accesses.count - first_draw;
     buffer->work.accesses.count = first_draw;
@@ -130,6 +135,13 @@ static Outcome add_handles(Call call, agfxRenderPass* pass) {
     return RECORDED;
 }
 
+static inline bool use_indices(Call call, agfxRenderPass* pass, agfxBuffer* indices) {
+    if (indices == pass->index_buffer) return true;
+    IndexBufferCommand* command = add_command(call, pass->base.buffer, OP_INDEX_BUFFER, sizeof *command, 0);
+    if (command) command->buffer = pass->index_buffer = indices;
+    return command && add_buffer_read(call, pass->base.buffer, indices, STAGE_INDEX);
+}
+
 static bool record_state(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
     agfxCommandBuffer* buffer = pass->base.buffer;
     const Pipeline* pipeline = pass->base.pipeline;
@@ -138,6 +150,7 @@ static bool record_state(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
         if (!command || (pipeline->reaches_more && !agfx_add_unresolved_accesses(call, &pass->base, true)))
             return false;
         command->pipeline = pass->bound_pipeline = pipeline;
+        count_draws(pass);
         pass->wrote_depth |= pipeline->writes_depth;
         pass->counts_as_unresolved = has_unresolved_accesses(&pass->base);
         pass->base.constants_changed = true;
@@ -150,13 +163,7 @@ static bool record_state(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
         command->stencil_reference = pass->stencil_reference;
         pass->view_recorded = true;
     }
-    if (buffers.indices == pass->index_buffer) buffers.indices = NULL;
-    if (buffers.indices) {
-        IndexBufferCommand* command = add_command(call, buffer, OP_INDEX_BUFFER, sizeof *command, 0);
-        if (!command) return false;
-        command->buffer = pass->index_buffer = buffers.indices;
-    }
-    return add_buffer_reads(call, buffer, buffers);
+    return (!buffers.indices || use_indices(call, pass, buffers.indices)) && add_indirect_reads(call, buffer, buffers);
 }
 
 static Outcome try_draw(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
@@ -190,51 +197,72 @@ bool agfx_prepare_draw(Call call, agfxRenderPass* pass, DrawBuffers buffers) {
 
 // ---- The usual draw ----
 
-static inline bool is_prepared(const agfxRenderPass* pass) {
+// The stream must also have room for a draw, and for an index buffer before it.
+static inline bool is_settled(const agfxRenderPass* pass) {
     if (!pass || !pass->base.settled) return false;
-    const agfxCommandBuffer* buffer = pass->base.buffer;
+    const Stream* stream = &pass->base.buffer->stream;
+    return stream->words.capacity - stream->words.count >=
+           command_room(sizeof(IndexBufferCommand) + sizeof(DrawCommand));
+}
+
+static inline bool has_seen_handles(const agfxRenderPass* pass) {
     const Pipeline* pipeline = pass->base.pipeline;
     for (const HandleUse* use = pipeline->uses; use < pipeline->uses + pipeline->use_count; use++)
-        if (!has_seen(pass, buffer->push_constants[use->word], seen_stages(*use))) return false;
-    return buffer->stream.words.capacity - buffer->stream.words.count >= command_room(sizeof(DrawCommand));
+        if (!has_seen(pass, pass->base.buffer->push_constants[use->word], seen_stages(*use))) return false;
+    return true;
 }
 
-static inline void append_draw(agfxRenderPass* pass, Opcode opcode, DrawCommand draw) {
-    DrawCommand* command = append_command(pass->base.buffer, opcode, sizeof draw, take_draw(pass));
-    draw.header = command->header;
-    *command = draw;
+static inline DrawCommand* next_draw(const agfxRenderPass* pass) { return stream_end(pass->base.buffer); }
+
+static inline void commit_draw(agfxRenderPass* pass, Opcode opcode) {
+    append_command(pass->base.buffer, opcode, sizeof(DrawCommand), take_draw(pass));
 }
 
-// Apart, so that the usual draw saves no registers.
-static NO_INLINE void draw_unprepared(agfxRenderPass* pass, uint32_t count, uint32_t instance_count, uint32_t first,
-                                      uint32_t first_instance, const char* function) {
+static void prepare_and_draw(Call call, agfxRenderPass* pass, agfxBuffer* indices, DrawCommand draw) {
+    if (!agfx_prepare_draw(call, pass, (DrawBuffers){.indices = indices})) return;
+    *next_draw(pass) = draw;
+    commit_draw(pass, indices ? OP_DRAW_INDEXED : OP_DRAW);
+}
+
+static NO_INLINE void draw_with_new_handles(agfxRenderPass* pass, agfxBuffer* indices, const char* function) {
+    prepare_and_draw(call_in_pass((Pass*)pass, function), pass, indices, *next_draw(pass));
+}
+
+// The arguments go to the stream first, and the other cases are apart, so that few registers need saving.
+static inline void draw_settled(agfxRenderPass* pass, agfxBuffer* indices, DrawCommand draw, const char* function) {
+    *next_draw(pass) = draw;
+    if (has_seen_handles(pass)) commit_draw(pass, indices ? OP_DRAW_INDEXED : OP_DRAW);
+    else draw_with_new_handles(pass, indices, function);
+}
+
+static NO_INLINE void draw_unsettled(agfxRenderPass* pass, uint32_t count, uint32_t instance_count, uint32_t first,
+                                     uint32_t first_instance, const char* function) {
     Call call = call_in_pass((Pass*)pass, function);
-    if (agfx_check_drawable(call, pass, false) && agfx_prepare_draw(call, pass, (DrawBuffers){0}))
-        append_draw(pass, OP_DRAW, (DrawCommand){.count = count, instance_count, first, first_instance, 0});
+    if (agfx_check_drawable(call, pass, false))
+        prepare_and_draw(call, pass, NULL, (DrawCommand){.count = count, instance_count, first, first_instance, 0});
 }
 
 void agfxRenderPassDraw(agfxRenderPass* renderPass, uint32_t vertexCount, uint32_t instanceCount, uint32_t firstVertex,
                         uint32_t firstInstance) {
-    if (is_prepared(renderPass))
-        append_draw(renderPass, OP_DRAW,
-                    (DrawCommand){.count = vertexCount, instanceCount, firstVertex, firstInstance, 0});
-    else draw_unprepared(renderPass, vertexCount, instanceCount, firstVertex, firstInstance, __func__);
+    if (is_settled(renderPass))
+        draw_settled(renderPass, NULL,
+                     (DrawCommand){.count = vertexCount, instanceCount, firstVertex, firstInstance, 0}, __func__);
+    else draw_unsettled(renderPass, vertexCount, instanceCount, firstVertex, firstInstance, __func__);
 }
 
 void agfxRenderPassDrawIndexed(agfxRenderPass* renderPass, agfxBuffer* indexBuffer, uint32_t indexCount,
                                uint32_t instanceCount, uint32_t firstIndex, uint32_t vertexOffset,
                                uint32_t firstInstance) {
     Call call = CALL_IN(renderPass);
-    if (!agfx_check_drawable(call, renderPass, false) || !CHECK_OBJECT(call, indexBuffer) ||
+    bool settled = is_settled(renderPass);
+    if ((!settled && !agfx_check_drawable(call, renderPass, false)) || !CHECK_OBJECT(call, indexBuffer) ||
         !CHECK(((uint64_t)firstIndex + indexCount) * index_size(indexBuffer) <= indexBuffer->info.size, call,
                DIAG_OUT_OF_RANGE, "%u indices from %u are outside buffer \"%s\", which holds %" PRIu64, indexCount,
                firstIndex, buffer_name(indexBuffer), indexBuffer->info.size / index_size(indexBuffer)))
         return;
-    if ((renderPass->index_buffer == indexBuffer && is_prepared(renderPass)) ||
-        agfx_prepare_draw(call, renderPass, (DrawBuffers){.indices = indexBuffer}))
-        append_draw(
-            renderPass, OP_DRAW_INDEXED,
-            (DrawCommand){.count = indexCount, instanceCount, firstIndex, firstInstance, (int32_t)vertexOffset});
+    DrawCommand draw = {.count = indexCount, instanceCount, firstIndex, firstInstance, (int32_t)vertexOffset};
+    if (settled && use_indices(call, renderPass, indexBuffer)) draw_settled(renderPass, indexBuffer, draw, __func__);
+    else prepare_and_draw(call, renderPass, indexBuffer, draw);
 }
 
 void agfxRenderPassDrawMesh(agfxRenderPass* renderPass, uint32_t groupCountX, uint32_t groupCountY,

@@ -37,7 +37,7 @@ static bool open_node(Call call, agfxRenderPass* pass) {
     pass->first_access = buffer->work.accesses.count;
     pass->bound_pipeline = NULL;
     pass->index_buffer = NULL;
-    pass->write_count = 0;
+    pass->write_count = pass->uncounted_draws = 0;
     memset(pass->base.declared_in_node, 0, sizeof pass->base.declared_in_node);
     pass->view_recorded = pass->has_draws = pass->sampled_depth = pass->barrier_pending = false;
     pass->wrote_depth = pass->has_depth && pass->attachments[pass->color_count].load != AGFX_LOAD_OPERATION_LOAD;
@@ -58,6 +58,7 @@ static bool open_node(Call call, agfxRenderPass* pass) {
 // Only now is it known whether the depth was written, and whether the pass goes on.
 static void close_node(Call call, agfxRenderPass* pass, bool resumes) {
     agfxCommandBuffer* buffer = pass->base.buffer;
+    count_draws(pass);
     agfx_suspend_occlusion_query(call, pass);
     for (uint32_t i = 0; !resumes && i < attachment_count(pass); i++)
         if (pass->attachments[i].resolve_target)

@@ -20,11 +20,17 @@ bool agfx_check_drawable(Call call, const agfxRenderPass* render_pass, bool mesh
 // Records all that a draw needs before its own command, and makes room for a DrawCommand.
 bool agfx_prepare_draw(Call call, agfxRenderPass* pass, DrawBuffers buffers);
 
-// Counts the prepared draw, and returns how many bytes of push constants its command must carry.
-static inline uint32_t take_draw(agfxRenderPass* pass) {
+// For the end of a run of draws with one pipeline.
+static inline void count_draws(agfxRenderPass* pass) {
     agfxSubmitStatistics* statistics = &pass->base.buffer->recording->statistics;
-    statistics->draws++;
-    statistics->unresolvedAccesses += pass->counts_as_unresolved;
+    statistics->draws += pass->uncounted_draws;
+    if (pass->counts_as_unresolved) statistics->unresolvedAccesses += pass->uncounted_draws;
+    pass->uncounted_draws = 0;
+}
+
+// Notes the prepared draw, and returns how many bytes of push constants its command must carry.
+static inline uint32_t take_draw(agfxRenderPass* pass) {
+    pass->uncounted_draws++;
     uint32_t push_size = pass->base.constants_changed ? pass->base.pipeline->push_size : 0;
     pass->base.constants_changed = false;
     return push_size;

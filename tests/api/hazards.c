@@ -119,8 +119,18 @@ static void a_handle_loaded_from_memory_is_ordered_against_every_use(void** stat
     }
 }
 
-static void an_index_buffer_is_ordered_against_dispatches(void** state) {
-    Fixture* f = *state;
+// A draw that changes nothing but its constants and its index buffer is recorded in a shorter way.
+static void draw_after_other_indices(Fixture* f, agfxRenderPass* pass, const Words* indices, Picture* target) {
+    Words first = make_words(f, "first indices");
+    fill_on_cpu(&first, 0);
+    write_buffer(f, first.buffer, 0, first.expected, WORDS_SIZE);
+    draw_indexed_color(f, pass, &first, target, TOP_HALF, GREEN);
+    agfxRenderPassPushConstants(pass, &(Draw){.color = RED, .rect = LEFT_HALF}, sizeof(Draw));
+    agfxRenderPassDrawIndexed(pass, indices->buffer, 6, 1, 0, 0, 0);
+    paint(target, LEFT_HALF, RED);
+}
+
+static void expect_ordered_index_buffer(Fixture* f, bool follows_another) {
     uint32_t barriers[2];
     for (int shared = 0; shared <= 1; shared++) {
         Picture picture = make_seeded_picture(f, "picture");
@@ -131,13 +141,19 @@ static void an_index_buffer_is_ordered_against_dispatches(void** state) {
 
         fill_pass(f, f->commands, shared ? &indices : &others[0], 0);
         agfxRenderPass* pass = begin_pass(f->commands, "indexed", loaded(&picture), NO_ATTACHMENT);
-        draw_indexed_color(f, pass, &indices, &picture, LEFT_HALF, RED);
+        if (follows_another) draw_after_other_indices(f, pass, &indices, &picture);
+        else draw_indexed_color(f, pass, &indices, &picture, LEFT_HALF, RED);
         agfxRenderPassEnd(pass);
         fill_pass(f, f->commands, shared ? &indices : &others[1], 6);
         barriers[shared] = submit_and_wait(f).barriers;
         expect_picture(f, &picture);
     }
     assert_int_equal(barriers[1], barriers[0] + 2);
+}
+
+static void an_index_buffer_is_ordered_against_dispatches(void** state) {
+    expect_ordered_index_buffer(*state, false);
+    expect_ordered_index_buffer(*state, true);
 }
 
 static void unchanged_bindings_hide_no_hazard(void** state) {

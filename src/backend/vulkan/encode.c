@@ -189,14 +189,27 @@ static void set_label(Encoder* encoder, const PassName* label) {
     encoder->label = label;
 }
 
-static inline void draw(const Encoder* encoder, const DrawCommand* command) {
-    push(encoder, command->header, command + 1);
-    if (command->header.opcode == OP_DRAW)
-        encoder->vk->CmdDraw(encoder->commands, command->count, command->instance_count, command->first,
-                             command->first_instance);
-    else
-        encoder->vk->CmdDrawIndexed(encoder->commands, command->count, command->instance_count, command->first,
-                                    command->vertex_offset, command->first_instance);
+// Returns the first command that is no part of a direct draw, which is the end of the pass at the latest.
+static NO_INLINE const StreamWord* draw_run(const Encoder* encoder, const StreamWord* at) {
+    const Vulkan* vk = encoder->vk;
+    VkCommandBuffer commands = encoder->commands;
+    for (;; at += ((const Command*)at)->words) {
+        const DrawCommand* draw = (const DrawCommand*)at;
+        Opcode opcode = ((const Command*)at)->opcode;
+        prefetch_stream(at);
+        if (opcode == OP_DRAW) {
+            push(encoder, draw->header, draw + 1);
+            vk->CmdDraw(commands, draw->count, draw->instance_count, draw->first, draw->first_instance);
+        } else if (opcode == OP_DRAW_INDEXED) {
+            push(encoder, draw->header, draw + 1);
+            vk->CmdDrawIndexed(commands, draw->count, draw->instance_count, draw->first, draw->vertex_offset,
+                               draw->first_instance);
+        } else if (opcode == OP_INDEX_BUFFER) {
+            bind_indices(encoder, (const IndexBufferCommand*)at);
+        } else {
+            return at;
+        }
+    }
 }
 
 static inline void dispatch(Encoder* encoder, const DispatchCommand* command) {
@@ -219,9 +232,9 @@ static void replay(Encoder* encoder, const Stream* stream, uint32_t node) {
             bind_pipeline(encoder, VK_PIPELINE_BIND_POINT_GRAPHICS, ((const PipelineCommand*)command)->pipeline);
             break;
         case OP_VIEW: set_view(encoder, command); break;
-        case OP_INDEX_BUFFER: bind_indices(encoder, command); break;
+        case OP_INDEX_BUFFER:
         case OP_DRAW:
-        case OP_DRAW_INDEXED: draw(encoder, command); break;
+        case OP_DRAW_INDEXED: at = draw_run(encoder, command); break;
         case OP_DISPATCH: dispatch(encoder, command); break;
         case OP_DRAW_MESH: draw_mesh(encoder, command); break;
         case OP_INDIRECT: run_indirect(encoder, command); break;
