@@ -14,6 +14,8 @@
 #define HOT_FUNCTIONS(X)                                                                                               \
     X(CmdPushConstants)                                                                                                \
     X(CmdDraw)                                                                                                         \
+    X(CmdDrawIndexed)                                                                                                  \
+    X(CmdBindIndexBuffer)                                                                                              \
     X(CmdDispatch)                                                                                                     \
     X(CmdBindPipeline)                                                                                                 \
     X(CmdBindDescriptorSets)                                                                                           \

@@ -87,6 +87,7 @@ END {
     ratio("P1 frame time at 1280x720, over Vulkan", "wall_ns", "P1_usual", "vulkan", "P1_usual", "<=", 1.1)
     over_raw("S1 materials among 100,000, CPU", "S1_materials_100000", "record", 1.25)
     over_raw("S1 materials among 1,000, CPU", "S1_materials_1000", "record", 1.25)
+    over_raw("S1 a new index buffer each draw, CPU", "S1_meshes", "record", 1.25)
     textures("small"); textures("usual"); textures("large")
     over_raw("S2 one chain, record to done", "S2_chain", "total", 1.15)
     over_raw("S2 three passes, record to done", "S2_three_passes", "total", 1.15)

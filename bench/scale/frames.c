@@ -99,6 +99,21 @@ static Frame materials(Side* side, uint32_t draw_count, uint32_t textures) {
 Frame materials_among_many(Side* side, uint32_t size) { return materials(side, size, MANY_TEXTURES); }
 Frame materials_among_few(Side* side, uint32_t size) { return materials(side, size, FEW_TEXTURES); }
 
+Frame meshes(Side* side, uint32_t size) {
+    static const uint32_t triangle[] = {0, 1, 2};
+    Frame frame = begin_frame(side, MESHES);
+    uint32_t indices = side->add_buffer(side, sizeof triangle, UPLOAD);
+    memcpy(side->bytes(side, indices), triangle, sizeof triangle);
+    for (uint32_t i = 0; i < MESHES; i++)
+        frame.ops[i] = (Op){COPY, indices, side->add_buffer(side, sizeof triangle, GPU_ONLY), .count = sizeof triangle};
+    run_now(side, frame.ops, MESHES);
+    uint32_t first_mesh = frame.ops[0].target;
+    add_cells(&frame, 2, true);
+    add_op(&frame, MESH_PASS, frame.cells[0], frame.cells[1], size);
+    frame.ops[0].offset = first_mesh;
+    return frame;
+}
+
 static void add_step(Frame* frame, uint32_t chain, uint32_t step) {
     add_op(frame, DISPATCH, frame->cells[2 * chain + step % 2], frame->cells[2 * chain + 1 - step % 2], 0);
 }

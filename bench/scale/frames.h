@@ -18,6 +18,7 @@ typedef struct Frame {
 // `size` counts what follows each name.
 Frame materials_among_many(Side* side, uint32_t size); // Draws, over 100,000 textures.
 Frame materials_among_few(Side* side, uint32_t size);  // Draws, over 1,000.
+Frame meshes(Side* side, uint32_t size);               // Draws, each with the next index buffer.
 Frame one_chain(Side* side, uint32_t size);            // Dispatches.
 Frame eight_chains(Side* side, uint32_t size);         // Dispatches.
 Frame three_passes(Side* side, uint32_t size);         // Draws in each.

@@ -170,6 +170,7 @@ int main(int argc, char** argv) {
     static const Workload workloads[] = {
         {"S1_materials_100000", {2000, 20000, 200000}, materials_among_many, in_one_submission, .options = PLAIN},
         {"S1_materials_1000", {2000, 20000, 200000}, materials_among_few, in_one_submission, .options = PLAIN},
+        {"S1_meshes", {2000, 20000, 200000}, meshes, in_one_submission, .options = PLAIN},
         {"S2_chain", {200, 2000, 20000}, one_chain, in_one_submission, .options = PLAIN},
         {"S2_three_passes", {10, 1000, 10000}, three_passes, in_one_submission, .options = PLAIN},
         {"S3_graph", {100, 1000, 10000}, random_graph, in_one_submission, .options = PLAIN},

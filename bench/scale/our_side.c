@@ -39,7 +39,7 @@ typedef struct Ours {
     agfxFence* fence;
     uint64_t frames;
     agfxComputePipeline* step;
-    agfxRenderPipeline* pipelines[MATERIAL_PASS + 1];
+    agfxRenderPipeline* pipelines[MESH_PASS + 1];
     agfxCommandBuffer* lists[MAX_LISTS];
     Resource resources[MAX_RESOURCES];
     uint32_t resource_count;
@@ -57,7 +57,8 @@ static uint32_t add_buffer(Side* side, uint64_t size, Memory memory) {
     Ours* ours = (Ours*)side;
     Resource* made = &ours->resources[ours->resource_count];
     agfxBufferCreateInfo info = {.size = size,
-                                 .usage = AGFX_BUFFER_USAGE_SHADER_READ | AGFX_BUFFER_USAGE_SHADER_WRITE,
+                                 .usage = AGFX_BUFFER_USAGE_SHADER_READ | AGFX_BUFFER_USAGE_SHADER_WRITE |
+                                          AGFX_BUFFER_USAGE_INDEX,
                                  .memoryType = types[memory]};
     made->buffer = agfxBufferCreate(ours->device, &info);
     REQUIRE(made->buffer);
@@ -118,7 +119,10 @@ static void record_pass(const Ours* ours, agfxCommandBuffer* commands, const Op*
     for (Constants constants = {ours->resources[op->source].handle, op->offset, op->key, 0}; constants.draw < op->count;
          constants.draw++) {
         agfxRenderPassPushConstants(pass, &constants, sizeof constants);
-        agfxRenderPassDraw(pass, 3, 1, 0, 0);
+        if (op->kind == MESH_PASS)
+            agfxRenderPassDrawIndexed(pass, ours->resources[op->offset + constants.draw % MESHES].buffer, 3, 1, 0, 0,
+                                      0);
+        else agfxRenderPassDraw(pass, 3, 1, 0, 0);
     }
     agfxRenderPassEnd(pass);
 }
@@ -317,7 +321,8 @@ Side* open_ours(Variant variant) {
     ours->queue = agfxEzGetQueue(ours->context);
     ours->fence = agfxFenceCreate(ours->device);
     ours->step = make_step(ours, ours->side.shaders[0].compute[0], (Blob){0});
-    ours->pipelines[PASS] = make_pass_pipeline(ours, (Program){BLOB(cover_vert_ours), BLOB(add_frag_ours)}, (Blob){0});
+    ours->pipelines[PASS] = ours->pipelines[MESH_PASS] =
+        make_pass_pipeline(ours, (Program){BLOB(cover_vert_ours), BLOB(add_frag_ours)}, (Blob){0});
     ours->pipelines[MATERIAL_PASS] =
         make_pass_pipeline(ours, (Program){BLOB(cover_vert_ours), BLOB(material_frag_ours)}, (Blob){0});
     return &ours->side;

@@ -80,8 +80,8 @@ LevelBarrier* raw_plan_barriers(const Op* ops, uint32_t count) {
     History* histories = calloc(MAX_RESOURCES, sizeof *histories);
     REQUIRE(barriers && histories);
     for (const Op* op = ops; op < ops + count; op++) {
-        // It reads textures that its Op does not name.
-        REQUIRE(op->kind != MATERIAL_PASS);
+        // The other passes read what their Op does not name.
+        REQUIRE(op->kind <= PASS);
         Engine engine = op->kind < DISPATCH ? COPYING : op->kind == DISPATCH ? COMPUTING : DRAWING;
         add_read(barriers, &histories[op->source], engine, op->level);
         add_write(barriers, &histories[op->target], engine, op->level);

@@ -38,7 +38,7 @@ static VkCommandPool pools[MAX_THREADS];
 static VkCommandBuffer lists[MAX_LISTS];
 static LevelBarrier* barriers;
 static Layouts layouts;
-static VkPipeline pipelines[MATERIAL_PASS + 1];
+static VkPipeline pipelines[MESH_PASS + 1];
 
 // ---- Resources ----
 
@@ -119,7 +119,12 @@ static void record_pass(Recorder* recorder, const Op* op) {
     raw_begin_pass(commands, target->view, ANY.layout, VK_ATTACHMENT_LOAD_OP_DONT_CARE, target->side);
     for (uint32_t draw = 0; draw < op->count; draw++) {
         raw_push_for_draw(commands, &layouts, &(Constants){op->source, op->offset, op->key, draw}, sizeof(Constants));
-        vk.CmdDraw(commands, 3, 1, 0, 0);
+        if (op->kind == MESH_PASS) {
+            vk.CmdBindIndexBuffer(commands, resources[op->offset + draw % MESHES].buffer, 0, VK_INDEX_TYPE_UINT32);
+            vk.CmdDrawIndexed(commands, 3, 1, 0, 0, 0);
+        } else {
+            vk.CmdDraw(commands, 3, 1, 0, 0);
+        }
     }
     vk.CmdEndRendering(commands);
 }
@@ -283,8 +288,8 @@ Side* open_raw(void) {
     };
     layouts = raw_layouts(bindings, COUNT(bindings), sizeof(Constants));
     pipelines[DISPATCH] = raw_compute_pipeline(layouts.dispatches, STAGE(COMPUTE, step_one_raw), VK_NULL_HANDLE);
-    pipelines[PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw), STAGE(FRAGMENT, add_frag_raw),
-                                          VK_NULL_HANDLE);
+    pipelines[PASS] = pipelines[MESH_PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw),
+                                                                 STAGE(FRAGMENT, add_frag_raw), VK_NULL_HANDLE);
     pipelines[MATERIAL_PASS] = raw_render_pipeline(layouts.draws, STAGE(VERTEX, cover_vert_raw),
                                                    STAGE(FRAGMENT, material_frag_raw), VK_NULL_HANDLE);
     return &side;

@@ -6,7 +6,7 @@
 
 // A buffer that a dispatch takes, or an image that a pass takes, is one cell.
 enum { CELL_SIDE = 64, CELL_WORDS = CELL_SIDE * CELL_SIDE, CELL_BYTES = 4 * CELL_WORDS };
-enum { MAX_RESOURCES = 131072, MAX_LISTS = 5000, MAX_THREADS = 8, IN_FLIGHT = 3 };
+enum { MAX_RESOURCES = 131072, MAX_LISTS = 5000, MAX_THREADS = 8, IN_FLIGHT = 3, MESHES = 1024 };
 
 typedef enum Memory { GPU_ONLY, UPLOAD, READBACK } Memory;
 
@@ -16,13 +16,14 @@ typedef struct ImageShape {
     bool drawable;
 } ImageShape;
 
-typedef enum OpKind { COPY, BUFFER_TO_IMAGE, IMAGE_TO_BUFFER, DISPATCH, PASS, MATERIAL_PASS } OpKind;
+typedef enum OpKind { COPY, BUFFER_TO_IMAGE, IMAGE_TO_BUFFER, DISPATCH, PASS, MATERIAL_PASS, MESH_PASS } OpKind;
 
 typedef struct Op {
     OpKind kind;
     uint32_t source, target;
     uint32_t count; // The bytes of a COPY, or the draws of a pass.
     // In the target of a COPY, or the buffer of an image copy. For a MATERIAL_PASS, its table's length.
+    // For a MESH_PASS, the first of the MESHES index buffers that its draws take in turn.
     uint32_t offset;
     uint32_t key;
     uint32_t level; // Those of one level are independent.
