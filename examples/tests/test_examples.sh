@@ -53,7 +53,10 @@ triangle)
 demo)
     silently agfx-demo --offscreen --size 640x360 --scale 1 --output traced.png
     check_picture demo traced.png
-    grep -qE 'ray-traced.* [1-9][0-9]* barriers .* 0 unresolved' output || fail "expected rays, and no untraced handle"
+    reflections=ray-traced
+    if [[ $(agfx-info) == *'Ray tracing: no'* ]]; then reflections=screen-space; fi
+    grep -qE "$reflections.* [1-9][0-9]* barriers .* 0 unresolved" output ||
+        fail "expected $reflections reflections, and no untraced handle"
     silently agfx-demo --size 640x360 --scale 1 --no-rays
     check_picture demo frame.png
     grep -qF screen-space output || fail "rays were traced"
