@@ -52,12 +52,14 @@ static Outcome order_writes(agfxRenderPass* pass, const SyncAccess* earlier, uin
     return RECORDED;
 }
 
-// Through add_access, GCC would build it on the stack and stall on copying it.
+// Filled in place: GCC builds a returned struct on the stack, and copying it from there stalls.
 static inline bool add_buffer_read(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, SyncStages stage) {
-    return !buffer ||
-           ARRAY_PUSH(&call.device->allocator, commands->work.accesses,
-                      buffer_access(buffer, 0, buffer->info.size, stage, false)) ||
-           agfx_fail_recording(call, commands);
+    if (!buffer) return true;
+    if (!ARRAY_RESERVE(&call.device->allocator, commands->work.accesses, 1)) return agfx_fail_recording(call, commands);
+    SyncAccess* access = &commands->work.accesses.items[commands->work.accesses.count++];
+    PREFETCH_AHEAD(access, 512);
+    *access = (SyncAccess){&buffer->base.sync, 0, buffer->info.size, stage, .layout = LAYOUT_GENERAL};
+    return true;
 }
 
 static bool add_indirect_reads(Call call, agfxCommandBuffer* commands, DrawBuffers buffers) {
@@ -214,13 +216,23 @@ static inline bool has_seen_handles(const agfxRenderPass* pass) {
 
 static inline DrawCommand* next_draw(const agfxRenderPass* pass) { return stream_end(pass->base.buffer); }
 
+// By members, for the same reason as in add_buffer_read.
+static inline void stage_draw(const agfxRenderPass* pass, DrawCommand draw) {
+    DrawCommand* command = next_draw(pass);
+    command->count = draw.count;
+    command->instance_count = draw.instance_count;
+    command->first = draw.first;
+    command->first_instance = draw.first_instance;
+    command->vertex_offset = draw.vertex_offset;
+}
+
 static inline void commit_draw(agfxRenderPass* pass, Opcode opcode) {
     append_command(pass->base.buffer, opcode, sizeof(DrawCommand), take_draw(pass));
 }
 
 static void prepare_and_draw(Call call, agfxRenderPass* pass, agfxBuffer* indices, DrawCommand draw) {
     if (!agfx_prepare_draw(call, pass, (DrawBuffers){.indices = indices})) return;
-    *next_draw(pass) = draw;
+    stage_draw(pass, draw);
     commit_draw(pass, indices ? OP_DRAW_INDEXED : OP_DRAW);
 }
 
@@ -230,7 +242,7 @@ static NO_INLINE void draw_with_new_handles(agfxRenderPass* pass, agfxBuffer* in
 
 // The arguments go to the stream first, and the other cases are apart, so that few registers need saving.
 static inline void draw_settled(agfxRenderPass* pass, agfxBuffer* indices, DrawCommand draw, const char* function) {
-    *next_draw(pass) = draw;
+    stage_draw(pass, draw);
     if (has_seen_handles(pass)) commit_draw(pass, indices ? OP_DRAW_INDEXED : OP_DRAW);
     else draw_with_new_handles(pass, indices, function);
 }
