@@ -29,7 +29,8 @@ target_compile_definitions(profile_descriptors PRIVATE TWO_STAGES="${CMAKE_CURRE
 # manifest among the user's layers, and naming both layers puts validation above ours.
 function(add_profile_tests keeps)
     set(environment XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR} AGFX_PROFILE_KEEPS=${keeps} AGFX_RANDOM_PROGRAMS=20
-                    VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_AGFX_profile AGFX_SYNC= AGFX_LAYOUTS=)
+                    VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_AGFX_profile AGFX_SYNC= AGFX_LAYOUTS=
+                    VK_LOADER_DRIVERS_SELECT=*lvp*) # The layer counts on lavapipe's one type of memory.
     foreach(program ${ARGN})
         add_test(NAME profile.${keeps}.${program} COMMAND ${program})
         set_tests_properties(profile.${keeps}.${program} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
