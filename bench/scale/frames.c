@@ -100,12 +100,14 @@ Frame materials_among_many(Side* side, uint32_t size) { return materials(side, s
 Frame materials_among_few(Side* side, uint32_t size) { return materials(side, size, FEW_TEXTURES); }
 
 Frame meshes(Side* side, uint32_t size) {
-    static const uint32_t triangle[] = {0, 1, 2};
+    // Every other mesh has no area, so a draw with the wrong one changes the result.
+    static const uint32_t triangles[2][3] = {{0, 1, 2}, {0, 0, 0}};
+    const uint32_t bytes = sizeof *triangles;
     Frame frame = begin_frame(side, MESHES);
-    uint32_t indices = side->add_buffer(side, sizeof triangle, UPLOAD);
-    memcpy(side->bytes(side, indices), triangle, sizeof triangle);
+    const uint32_t sources[] = {side->add_buffer(side, bytes, UPLOAD), side->add_buffer(side, bytes, UPLOAD)};
+    for (uint32_t i = 0; i < COUNT(sources); i++) memcpy(side->bytes(side, sources[i]), triangles[i], bytes);
     for (uint32_t i = 0; i < MESHES; i++)
-        frame.ops[i] = (Op){COPY, indices, side->add_buffer(side, sizeof triangle, GPU_ONLY), .count = sizeof triangle};
+        frame.ops[i] = (Op){COPY, sources[i % 2], side->add_buffer(side, bytes, GPU_ONLY), .count = bytes};
     run_now(side, frame.ops, MESHES);
     uint32_t first_mesh = frame.ops[0].target;
     add_cells(&frame, 2, true);
