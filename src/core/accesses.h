@@ -8,9 +8,15 @@ static inline bool add_access(Call call, agfxCommandBuffer* buffer, SyncAccess a
     return ARRAY_PUSH(&call.device->allocator, buffer->work.accesses, access) || agfx_fail_recording(call, buffer);
 }
 
-static inline SyncAccess buffer_access(agfxBuffer* buffer, uint64_t offset, uint64_t size, SyncStages stages,
-                                       bool writes) {
-    return (SyncAccess){&buffer->base.sync, offset, offset + size, stages, .layout = LAYOUT_GENERAL, .writes = writes};
+// Filled in place: GCC builds add_access's argument on the stack, and copying it from there stalls.
+static inline bool add_buffer_access(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, uint64_t offset,
+                                     uint64_t size, SyncStages stages, bool writes) {
+    if (!ARRAY_RESERVE(&call.device->allocator, commands->work.accesses, 1)) return agfx_fail_recording(call, commands);
+    SyncAccess* access = &commands->work.accesses.items[commands->work.accesses.count++];
+    PREFETCH_AHEAD(access, 512);
+    *access =
+        (SyncAccess){&buffer->base.sync, offset, offset + size, stages, .layout = LAYOUT_GENERAL, .writes = writes};
+    return true;
 }
 
 // For a copy or an attachment: one subresource, named by the command itself.

@@ -118,7 +118,7 @@ void agfx_record_texel_copy(Call call, agfxCommandBuffer* commands, Opcode opcod
     BufferTextureCommand* command = add_command(call, commands, opcode, sizeof *command, 0);
     if (!command) return;
     *command = (BufferTextureCommand){command->header, buffer, offset, *footprint, *box};
-    add_access(call, commands, buffer_access(buffer, offset, footprint->size, STAGE_COPY, !uploads));
+    add_buffer_access(call, commands, buffer, offset, footprint->size, STAGE_COPY, !uploads);
     Patches* patches = &commands->patches;
     if (!joins) {
         add_box_access(call, commands, box, uploads, !format_has_stencil(box->texture->info.format));
@@ -185,8 +185,8 @@ void agfxComputePassCopyBufferToBuffer(agfxComputePass* computePass, agfxBuffer*
     CopyBufferCommand* command = add_copy(call, commands, OP_COPY_BUFFER, sizeof *command);
     if (!command) return;
     *command = (CopyBufferCommand){command->header, srcBuffer, dstBuffer, srcOffset, dstOffset, size};
-    add_access(call, commands, buffer_access(srcBuffer, srcOffset, size, STAGE_COPY, false));
-    add_access(call, commands, buffer_access(dstBuffer, dstOffset, size, STAGE_COPY, true));
+    add_buffer_access(call, commands, srcBuffer, srcOffset, size, STAGE_COPY, false);
+    add_buffer_access(call, commands, dstBuffer, dstOffset, size, STAGE_COPY, true);
 }
 
 void agfxComputePassFillBuffer(agfxComputePass* computePass, agfxBuffer* buffer, uint64_t offset, uint64_t size,
@@ -203,7 +203,7 @@ void agfxComputePassFillBuffer(agfxComputePass* computePass, agfxBuffer* buffer,
     FillCommand* command = add_copy(call, commands, OP_FILL, sizeof *command);
     if (!command) return;
     *command = (FillCommand){command->header, value, buffer, offset, size};
-    add_access(call, commands, buffer_access(buffer, offset, size, STAGE_COPY, true));
+    add_buffer_access(call, commands, buffer, offset, size, STAGE_COPY, true);
 }
 
 static bool check_copyable(Call call, const TextureBox* from, const TextureBox* to) {

@@ -52,14 +52,8 @@ static Outcome order_writes(agfxRenderPass* pass, const SyncAccess* earlier, uin
     return RECORDED;
 }
 
-// Filled in place: GCC builds a returned struct on the stack, and copying it from there stalls.
 static inline bool add_buffer_read(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, SyncStages stage) {
-    if (!buffer) return true;
-    if (!ARRAY_RESERVE(&call.device->allocator, commands->work.accesses, 1)) return agfx_fail_recording(call, commands);
-    SyncAccess* access = &commands->work.accesses.items[commands->work.accesses.count++];
-    PREFETCH_AHEAD(access, 512);
-    *access = (SyncAccess){&buffer->base.sync, 0, buffer->info.size, stage, .layout = LAYOUT_GENERAL};
-    return true;
+    return !buffer || add_buffer_access(call, commands, buffer, 0, buffer->info.size, stage, false);
 }
 
 static bool add_indirect_reads(Call call, agfxCommandBuffer* commands, DrawBuffers buffers) {
@@ -216,7 +210,7 @@ static inline bool has_seen_handles(const agfxRenderPass* pass) {
 
 static inline DrawCommand* next_draw(const agfxRenderPass* pass) { return stream_end(pass->base.buffer); }
 
-// By members, for the same reason as in add_buffer_read.
+// By members, for the same reason as in add_buffer_access.
 static inline void stage_draw(const agfxRenderPass* pass, DrawCommand draw) {
     DrawCommand* command = next_draw(pass);
     command->count = draw.count;

@@ -205,7 +205,7 @@ void agfxComputePassExecuteIndirectBundle(agfxComputePass* computePass, agfxIndi
     push_constants(call.function, pass, executeInfo->pushConstants, PUSH_BYTES);
     agfxBuffer* limited = bundle->buffers[PART_LIMITED];
     if (!executeInfo->maxCommandCount || !agfx_begin_dispatch(call, pass) ||
-        !add_access(call, pass->buffer, buffer_access(limited, 0, limited->info.size, STAGE_INDIRECT, false)))
+        !add_buffer_access(call, pass->buffer, limited, 0, limited->info.size, STAGE_INDIRECT, false))
         return;
     pass->buffer->recording->statistics.dispatches++;
     add_indirect(call, pass, bundle, executeInfo, pass->pipeline->push_size);

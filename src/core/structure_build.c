@@ -13,7 +13,7 @@ static bool add_structure_access(Call call, agfxCommandBuffer* commands, agfxAcc
 
 static bool add_range_access(Call call, agfxCommandBuffer* commands, agfxBuffer* buffer, uint64_t offset, uint64_t size,
                              bool writes) {
-    return !size || add_access(call, commands, buffer_access(buffer, offset, size, STAGE_BUILD, writes));
+    return !size || add_buffer_access(call, commands, buffer, offset, size, STAGE_BUILD, writes);
 }
 
 static bool check_inputs(Call call, const agfxAccelerationStructure* structure) {
@@ -215,5 +215,5 @@ void agfxComputePassWriteCompactedSizeToBuffer(agfxComputePass* computePass,
     uint32_t slot = commands->recording->query_counts[QUERY_COMPACTED_SIZE]++;
     *command = (CompactedSizeCommand){command->header, slot, accelerationStructure, dstBuffer, dstBufferOffset};
     add_structure_access(call, commands, accelerationStructure, false);
-    add_access(call, commands, buffer_access(dstBuffer, dstBufferOffset, sizeof(uint64_t), STAGE_COPY, true));
+    add_buffer_access(call, commands, dstBuffer, dstBufferOffset, sizeof(uint64_t), STAGE_COPY, true);
 }
